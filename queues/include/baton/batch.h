@@ -74,30 +74,32 @@ BATON_INLINE BATON_MUST_CHECK size_t baton_batch_try_pop_batch(const struct bato
         struct name##_ring ring;                                                                         \
         struct baton_batch_timing timing;                                                                \
     };                                                                                                   \
-    BATON_INLINE struct baton_batch name##_view(struct name *queue)                                      \
+    BATON_INLINE struct baton_batch name##_view(struct name *baton_self)                                 \
     {                                                                                                    \
-        const struct baton_batch view = {name##_ring_view(&queue->ring), &queue->timing, threshold,      \
-                                         max_delay_ticks};                                               \
-        return view;                                                                                     \
+        const struct baton_batch baton_view = {name##_ring_view(&baton_self->ring), &baton_self->timing, \
+                                               threshold, max_delay_ticks};                              \
+        return baton_view;                                                                               \
     }                                                                                                    \
-    BATON_INLINE BATON_MUST_CHECK bool name##_try_push(struct name *queue, const name##_item *item)      \
+    BATON_INLINE BATON_MUST_CHECK bool name##_try_push(struct name *baton_self,                          \
+                                                       const name##_item *baton_item)                    \
     {                                                                                                    \
-        return name##_ring_try_push(&queue->ring, item);                                                 \
+        return name##_ring_try_push(&baton_self->ring, baton_item);                                      \
     }                                                                                                    \
-    BATON_INLINE BATON_MUST_CHECK size_t name##_try_push_n(struct name *queue, const name##_item *items, \
-                                                           size_t count)                                 \
+    BATON_INLINE BATON_MUST_CHECK size_t name##_try_push_n(                                              \
+        struct name *baton_self, const name##_item *baton_items, size_t baton_count)                     \
     {                                                                                                    \
-        return name##_ring_try_push_n(&queue->ring, items, count);                                       \
+        return name##_ring_try_push_n(&baton_self->ring, baton_items, baton_count);                      \
     }                                                                                                    \
-    BATON_INLINE size_t name##_count(struct name *queue)                                                 \
+    BATON_INLINE size_t name##_count(struct name *baton_self)                                            \
     {                                                                                                    \
-        return name##_ring_count(&queue->ring);                                                          \
+        return name##_ring_count(&baton_self->ring);                                                     \
     }                                                                                                    \
-    BATON_IF_STATS(BATON_INLINE struct baton_stats name##_stats(struct name *queue) {                    \
-        return name##_ring_stats(&queue->ring);                                                          \
+    BATON_IF_STATS(BATON_INLINE struct baton_stats name##_stats(struct name *baton_self) {               \
+        return name##_ring_stats(&baton_self->ring);                                                     \
     })                                                                                                   \
     BATON_BIND_CHECKED(baton_batch, name, size_t, try_pop_batch,                                         \
-                       (struct name * queue, name##_item * items, baton_ticks now), (&view, items, now)) \
-    BATON_BIND(baton_batch, name, baton_deadline, deadline, (struct name * queue), (&view))
+                       (struct name * baton_self, name##_item * baton_items, baton_ticks baton_now),     \
+                       (&baton_view, baton_items, baton_now))                                            \
+    BATON_BIND(baton_batch, name, baton_deadline, deadline, (struct name * baton_self), (&baton_view))
 
 #endif

@@ -54,13 +54,13 @@ BATON_INLINE void baton_stream_end_receive(const struct baton_stream *stream,
     baton_stream_commit(stream, bytes);
 }
 
-#define BATON_DMA_STREAM_DEFINE(name, capacity, cache)                                                   \
-    BATON_ALIGNED_STREAM_DEFINE(name, capacity, BATON_DMA_ALIGNMENT)                                     \
-    BATON_BIND_CHECKED(baton_stream, name, const void *, begin_transmit,                                 \
-                       (struct name * queue, size_t * bytes), (&view, cache, bytes))                     \
-    BATON_BIND_CHECKED(baton_stream, name, void *, begin_receive, (struct name * queue, size_t * bytes), \
-                       (&view, cache, bytes))                                                            \
-    BATON_BIND_VOID(baton_stream, name, end_receive, (struct name * queue, size_t bytes),                \
-                    (&view, cache, bytes))
+#define BATON_DMA_STREAM_DEFINE(name, capacity, cache)                                                      \
+    BATON_ALIGNED_STREAM_DEFINE(name, capacity, BATON_DMA_ALIGNMENT)                                        \
+    BATON_BIND_CHECKED(baton_stream, name, const void *, begin_transmit,                                    \
+                       (struct name * baton_self, size_t * baton_bytes), (&baton_view, cache, baton_bytes)) \
+    BATON_BIND_CHECKED(baton_stream, name, void *, begin_receive,                                           \
+                       (struct name * baton_self, size_t * baton_bytes), (&baton_view, cache, baton_bytes)) \
+    BATON_BIND_VOID(baton_stream, name, end_receive, (struct name * baton_self, size_t baton_bytes),        \
+                    (&baton_view, cache, baton_bytes))
 
 #endif

@@ -214,31 +214,31 @@ BATON_INLINE BATON_MUST_CHECK bool baton_drop_oldest_try_pop(const struct baton_
     return oldest != NULL;
 }
 
-#define BATON_DROP_OLDEST_DEFINE(name, type, capacity)                                                    \
-    typedef __typeof__(type) name##_item;                                                                 \
-    BATON_ASSERT_COPYABLE(name##_item);                                                                   \
-    BATON_STATIC_ASSERT((capacity) >= 1 && (capacity) <= BATON_DROP_OLDEST_MAX_CAPACITY,                  \
-                        "a drop-oldest ring's capacity is 1 to 2^24");                                    \
-    struct name {                                                                                         \
-        struct baton_drop_oldest_state state;                                                             \
-        baton_atomic_u32 words[capacity];                                                                 \
-        BATON_CACHE_ALIGNED name##_item buffers[(capacity) + 2];                                          \
-    };                                                                                                    \
-    BATON_INLINE struct baton_drop_oldest name##_view(struct name *ring)                                  \
-    {                                                                                                     \
-        return baton_drop_oldest_view(&ring->state, ring->words, ring->buffers, sizeof(name##_item),      \
-                                      capacity);                                                          \
-    }                                                                                                     \
-    BATON_BIND(baton_drop_oldest, name, bool, push, (struct name * queue, const name##_item *item),       \
-               (&view, item))                                                                             \
-    BATON_BIND(baton_drop_oldest, name, name##_item *, reserve, (struct name * queue), (&view))           \
-    BATON_BIND(baton_drop_oldest, name, bool, commit, (struct name * queue), (&view))                     \
-    BATON_BIND_CHECKED(baton_drop_oldest, name, bool, try_pop, (struct name * queue, name##_item * item), \
-                       (&view, item))                                                                     \
-    BATON_BIND_CHECKED(baton_drop_oldest, name, const name##_item *, try_acquire, (struct name * queue),  \
-                       (&view))                                                                           \
-    BATON_BIND(baton_drop_oldest, name, size_t, count, (struct name * queue), (&view))                    \
-    BATON_BIND(baton_drop_oldest, name, uint32_t, dropped, (struct name * queue), (&view))                \
+#define BATON_DROP_OLDEST_DEFINE(name, type, capacity)                                                     \
+    typedef __typeof__(type) name##_item;                                                                  \
+    BATON_ASSERT_COPYABLE(name##_item);                                                                    \
+    BATON_STATIC_ASSERT((capacity) >= 1 && (capacity) <= BATON_DROP_OLDEST_MAX_CAPACITY,                   \
+                        "a drop-oldest ring's capacity is 1 to 2^24");                                     \
+    struct name {                                                                                          \
+        struct baton_drop_oldest_state state;                                                              \
+        baton_atomic_u32 words[capacity];                                                                  \
+        BATON_CACHE_ALIGNED name##_item buffers[(capacity) + 2];                                           \
+    };                                                                                                     \
+    BATON_INLINE struct baton_drop_oldest name##_view(struct name *baton_self)                             \
+    {                                                                                                      \
+        return baton_drop_oldest_view(&baton_self->state, baton_self->words, baton_self->buffers,          \
+                                      sizeof(name##_item), capacity);                                      \
+    }                                                                                                      \
+    BATON_BIND(baton_drop_oldest, name, bool, push,                                                        \
+               (struct name * baton_self, const name##_item *baton_item), (&baton_view, baton_item))       \
+    BATON_BIND(baton_drop_oldest, name, name##_item *, reserve, (struct name * baton_self), (&baton_view)) \
+    BATON_BIND(baton_drop_oldest, name, bool, commit, (struct name * baton_self), (&baton_view))           \
+    BATON_BIND_CHECKED(baton_drop_oldest, name, bool, try_pop,                                             \
+                       (struct name * baton_self, name##_item * baton_item), (&baton_view, baton_item))    \
+    BATON_BIND_CHECKED(baton_drop_oldest, name, const name##_item *, try_acquire,                          \
+                       (struct name * baton_self), (&baton_view))                                          \
+    BATON_BIND(baton_drop_oldest, name, size_t, count, (struct name * baton_self), (&baton_view))          \
+    BATON_BIND(baton_drop_oldest, name, uint32_t, dropped, (struct name * baton_self), (&baton_view))      \
     BATON_BIND_STATS(name)
 
 #endif

@@ -77,45 +77,45 @@ BATON_INLINE bool baton_mailbox_refresh(struct baton_mailbox *mailbox)
     return true;
 }
 
-#define BATON_MAILBOX_DEFINE(name, type)                                                         \
-    typedef __typeof__(type) name##_item;                                                        \
-    BATON_ASSERT_COPYABLE(name##_item);                                                          \
-    struct name {                                                                                \
-        struct baton_mailbox state;                                                              \
-        struct {                                                                                 \
-            BATON_CACHE_ALIGNED name##_item value;                                               \
-        } buffers[3];                                                                            \
-    };                                                                                           \
-    BATON_INLINE name##_item *name##_reserve(struct name *mailbox)                               \
-    {                                                                                            \
-        return &mailbox->buffers[baton_mailbox_write_index(&mailbox->state)].value;              \
-    }                                                                                            \
-    BATON_INLINE bool name##_commit(struct name *mailbox)                                        \
-    {                                                                                            \
-        return baton_mailbox_commit(&mailbox->state);                                            \
-    }                                                                                            \
-    BATON_INLINE bool name##_write(struct name *mailbox, const name##_item *value)               \
-    {                                                                                            \
-        baton_copy(name##_reserve(mailbox), value, sizeof(name##_item));                         \
-        return name##_commit(mailbox);                                                           \
-    }                                                                                            \
-    BATON_INLINE bool name##_is_fresh(const struct name *mailbox)                                \
-    {                                                                                            \
-        return baton_mailbox_is_fresh(&mailbox->state);                                          \
-    }                                                                                            \
-    BATON_INLINE const name##_item *name##_latest(struct name *mailbox)                          \
-    {                                                                                            \
-        baton_mailbox_refresh(&mailbox->state);                                                  \
-        return &mailbox->buffers[baton_mailbox_read_index(&mailbox->state)].value;               \
-    }                                                                                            \
-    BATON_INLINE BATON_MUST_CHECK bool name##_try_read(struct name *mailbox, name##_item *value) \
-    {                                                                                            \
-        if (!name##_is_fresh(mailbox)) {                                                         \
-            return false;                                                                        \
-        }                                                                                        \
-        baton_copy(value, name##_latest(mailbox), sizeof(name##_item));                          \
-        return true;                                                                             \
-    }                                                                                            \
+#define BATON_MAILBOX_DEFINE(name, type)                                                                  \
+    typedef __typeof__(type) name##_item;                                                                 \
+    BATON_ASSERT_COPYABLE(name##_item);                                                                   \
+    struct name {                                                                                         \
+        struct baton_mailbox state;                                                                       \
+        struct {                                                                                          \
+            BATON_CACHE_ALIGNED name##_item value;                                                        \
+        } buffers[3];                                                                                     \
+    };                                                                                                    \
+    BATON_INLINE name##_item *name##_reserve(struct name *baton_self)                                     \
+    {                                                                                                     \
+        return &baton_self->buffers[baton_mailbox_write_index(&baton_self->state)].value;                 \
+    }                                                                                                     \
+    BATON_INLINE bool name##_commit(struct name *baton_self)                                              \
+    {                                                                                                     \
+        return baton_mailbox_commit(&baton_self->state);                                                  \
+    }                                                                                                     \
+    BATON_INLINE bool name##_write(struct name *baton_self, const name##_item *baton_value)               \
+    {                                                                                                     \
+        baton_copy(name##_reserve(baton_self), baton_value, sizeof(name##_item));                         \
+        return name##_commit(baton_self);                                                                 \
+    }                                                                                                     \
+    BATON_INLINE bool name##_is_fresh(const struct name *baton_self)                                      \
+    {                                                                                                     \
+        return baton_mailbox_is_fresh(&baton_self->state);                                                \
+    }                                                                                                     \
+    BATON_INLINE const name##_item *name##_latest(struct name *baton_self)                                \
+    {                                                                                                     \
+        baton_mailbox_refresh(&baton_self->state);                                                        \
+        return &baton_self->buffers[baton_mailbox_read_index(&baton_self->state)].value;                  \
+    }                                                                                                     \
+    BATON_INLINE BATON_MUST_CHECK bool name##_try_read(struct name *baton_self, name##_item *baton_value) \
+    {                                                                                                     \
+        if (!name##_is_fresh(baton_self)) {                                                               \
+            return false;                                                                                 \
+        }                                                                                                 \
+        baton_copy(baton_value, name##_latest(baton_self), sizeof(name##_item));                          \
+        return true;                                                                                      \
+    }                                                                                                     \
     BATON_BIND_STATS(name)
 
 #endif

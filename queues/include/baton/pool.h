@@ -144,20 +144,22 @@ BATON_INLINE size_t baton_pool_available(const struct baton_pool *pool)
         baton_atomic_u32 used[BATON_POOL_WORDS(count)];                                                   \
         BATON_CACHE_ALIGNED name##_item blocks[count];                                                    \
     };                                                                                                    \
-    BATON_INLINE struct baton_pool name##_view(struct name *pool)                                         \
+    BATON_INLINE struct baton_pool name##_view(struct name *baton_self)                                   \
     {                                                                                                     \
-        const struct baton_pool view = {&pool->state, pool->used, (unsigned char *)pool->blocks,          \
-                                        sizeof(name##_item), count};                                      \
-        return view;                                                                                      \
+        const struct baton_pool baton_view = {&baton_self->state, baton_self->used,                       \
+                                              (unsigned char *)baton_self->blocks, sizeof(name##_item),   \
+                                              count};                                                     \
+        return baton_view;                                                                                \
     }                                                                                                     \
-    BATON_BIND_CHECKED(baton_pool, name, name##_item *, try_alloc, (struct name * queue), (&view))        \
-    BATON_BIND(baton_pool, name, baton_status, free, (struct name * queue, const name##_item *block),     \
-               (&view, block))                                                                            \
-    BATON_BIND(baton_pool, name, size_t, available, (struct name * queue), (&view))                       \
-    BATON_BIND(baton_pool, name, size_t, index_of, (struct name * queue, const name##_item *block),       \
-               (&view, block))                                                                            \
-    BATON_BIND(baton_pool, name, name##_item *, block_at, (struct name * queue, size_t index),            \
-               (&view, index))                                                                            \
+    BATON_BIND_CHECKED(baton_pool, name, name##_item *, try_alloc, (struct name * baton_self),            \
+                       (&baton_view))                                                                     \
+    BATON_BIND(baton_pool, name, baton_status, free,                                                      \
+               (struct name * baton_self, const name##_item *baton_block), (&baton_view, baton_block))    \
+    BATON_BIND(baton_pool, name, size_t, available, (struct name * baton_self), (&baton_view))            \
+    BATON_BIND(baton_pool, name, size_t, index_of,                                                        \
+               (struct name * baton_self, const name##_item *baton_block), (&baton_view, baton_block))    \
+    BATON_BIND(baton_pool, name, name##_item *, block_at, (struct name * baton_self, size_t baton_index), \
+               (&baton_view, baton_index))                                                                \
     BATON_BIND_STATS(name)
 
 #endif

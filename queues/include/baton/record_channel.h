@@ -107,38 +107,39 @@ BATON_INLINE struct baton_choice baton_record_channel_can_recv(struct baton_reco
 
 BATON_END_C
 
-#define BATON_RECORD_CHANNEL_DEFINE(name, capacity, max_record_bytes)                                    \
-    BATON_RECORD_STREAM_DEFINE(name##_stream, capacity, max_record_bytes)                                \
-    struct name {                                                                                        \
-        struct baton_link link;                                                                          \
-        struct name##_stream stream;                                                                     \
-    };                                                                                                   \
-    BATON_INLINE struct baton_record_channel name##_view(struct name *queue)                             \
-    {                                                                                                    \
-        return baton_record_channel_view(name##_stream_view(&queue->stream), &queue->link);              \
-    }                                                                                                    \
-    BATON_INLINE struct baton_stream_channel name##_byte_view(struct name *queue)                        \
-    {                                                                                                    \
-        return name##_view(queue).bytes;                                                                 \
-    }                                                                                                    \
-    BATON_BIND_CHECKED(baton_record_channel, name, baton_status, send,                                   \
-                       (struct name * queue, const void *record, size_t bytes, baton_deadline deadline), \
-                       (&view, record, bytes, deadline))                                                 \
-    BATON_BIND_CHECKED(                                                                                  \
-        baton_record_channel, name, baton_status, recv,                                                  \
-        (struct name * queue, void *record, size_t most, size_t *bytes, baton_deadline deadline),        \
-        (&view, record, most, bytes, deadline))                                                          \
-    BATON_BIND_VOID(baton_record_channel, name, close, (struct name * queue), (&view))                   \
-    BATON_STREAM_CHANNEL_DEFINE_POLL(name, send, name##_byte_view)                                       \
-    BATON_STREAM_CHANNEL_DEFINE_POLL(name, recv, name##_byte_view)                                       \
-    BATON_INLINE struct baton_choice name##_can_send(struct name *queue, size_t bytes)                   \
-    {                                                                                                    \
-        return baton_choice_of(name##_send_choice, queue,                                                \
-                               baton_record_channel_room_for(bytes, max_record_bytes));                  \
-    }                                                                                                    \
-    BATON_INLINE struct baton_choice name##_can_recv(struct name *queue)                                 \
-    {                                                                                                    \
-        return baton_choice_of(name##_recv_choice, queue, 1);                                            \
+#define BATON_RECORD_CHANNEL_DEFINE(name, capacity, max_record_bytes)                                 \
+    BATON_RECORD_STREAM_DEFINE(name##_stream, capacity, max_record_bytes)                             \
+    struct name {                                                                                     \
+        struct baton_link link;                                                                       \
+        struct name##_stream stream;                                                                  \
+    };                                                                                                \
+    BATON_INLINE struct baton_record_channel name##_view(struct name *baton_self)                     \
+    {                                                                                                 \
+        return baton_record_channel_view(name##_stream_view(&baton_self->stream), &baton_self->link); \
+    }                                                                                                 \
+    BATON_INLINE struct baton_stream_channel name##_byte_view(struct name *baton_self)                \
+    {                                                                                                 \
+        return name##_view(baton_self).bytes;                                                         \
+    }                                                                                                 \
+    BATON_BIND_CHECKED(baton_record_channel, name, baton_status, send,                                \
+                       (struct name * baton_self, const void *baton_record, size_t baton_bytes,       \
+                        baton_deadline baton_until),                                                  \
+                       (&baton_view, baton_record, baton_bytes, baton_until))                         \
+    BATON_BIND_CHECKED(baton_record_channel, name, baton_status, recv,                                \
+                       (struct name * baton_self, void *baton_record, size_t baton_most,              \
+                        size_t *baton_bytes, baton_deadline baton_until),                             \
+                       (&baton_view, baton_record, baton_most, baton_bytes, baton_until))             \
+    BATON_BIND_VOID(baton_record_channel, name, close, (struct name * baton_self), (&baton_view))     \
+    BATON_STREAM_CHANNEL_DEFINE_POLL(name, send, name##_byte_view)                                    \
+    BATON_STREAM_CHANNEL_DEFINE_POLL(name, recv, name##_byte_view)                                    \
+    BATON_INLINE struct baton_choice name##_can_send(struct name *baton_self, size_t baton_bytes)     \
+    {                                                                                                 \
+        return baton_choice_of(name##_send_choice, baton_self,                                        \
+                               baton_record_channel_room_for(baton_bytes, max_record_bytes));         \
+    }                                                                                                 \
+    BATON_INLINE struct baton_choice name##_can_recv(struct name *baton_self)                         \
+    {                                                                                                 \
+        return baton_choice_of(name##_recv_choice, baton_self, 1);                                    \
     }
 
 #endif

@@ -157,32 +157,36 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_record_stream_try_read(
     return BATON_OK;
 }
 
-#define BATON_RECORD_STREAM_DEFINE(name, capacity, max_record_bytes)                                        \
-    BATON_STATIC_ASSERT(BATON_RECORD_STREAM_FITS(capacity, max_record_bytes),                               \
-                        "a record stream's capacity is a multiple of 8, at most 1 GiB, and at least "       \
-                        "BATON_RECORD_COST(max_record_bytes)");                                             \
-    struct name {                                                                                           \
-        struct baton_stream_state state;                                                                    \
-        BATON_ALIGNAS(BATON_RECORD_ALIGNMENT)                                                               \
-        unsigned char storage[BATON_RECORD_STREAM_BYTES(capacity, max_record_bytes)];                       \
-    };                                                                                                      \
-    BATON_INLINE struct baton_record_stream name##_view(struct name *queue)                                 \
-    {                                                                                                       \
-        return baton_record_stream_view(&queue->state, queue->storage, capacity, max_record_bytes);         \
-    }                                                                                                       \
-    BATON_BIND_CHECKED(baton_record_stream, name, baton_status, try_write,                                  \
-                       (struct name * queue, const void *record, size_t bytes), (&view, record, bytes))     \
-    BATON_BIND_CHECKED(baton_record_stream, name, void *, try_reserve, (struct name * queue, size_t most),  \
-                       (&view, most))                                                                       \
-    BATON_BIND_VOID(baton_record_stream, name, commit, (struct name * queue, size_t bytes), (&view, bytes)) \
-    BATON_BIND_CHECKED(baton_record_stream, name, baton_status, try_read,                                   \
-                       (struct name * queue, void *record, size_t most, size_t *bytes),                     \
-                       (&view, record, most, bytes))                                                        \
-    BATON_BIND_CHECKED(baton_record_stream, name, const void *, try_acquire,                                \
-                       (struct name * queue, size_t * bytes), (&view, bytes))                               \
-    BATON_BIND_VOID(baton_record_stream, name, release, (struct name * queue), (&view))                     \
-    BATON_BIND(baton_record_stream, name, size_t, room, (struct name * queue), (&view))                     \
-    BATON_BIND(baton_record_stream, name, bool, is_empty, (struct name * queue), (&view))                   \
+#define BATON_RECORD_STREAM_DEFINE(name, capacity, max_record_bytes)                                   \
+    BATON_STATIC_ASSERT(BATON_RECORD_STREAM_FITS(capacity, max_record_bytes),                          \
+                        "a record stream's capacity is a multiple of 8, at most 1 GiB, and at least "  \
+                        "BATON_RECORD_COST(max_record_bytes)");                                        \
+    struct name {                                                                                      \
+        struct baton_stream_state state;                                                               \
+        BATON_ALIGNAS(BATON_RECORD_ALIGNMENT)                                                          \
+        unsigned char storage[BATON_RECORD_STREAM_BYTES(capacity, max_record_bytes)];                  \
+    };                                                                                                 \
+    BATON_INLINE struct baton_record_stream name##_view(struct name *baton_self)                       \
+    {                                                                                                  \
+        return baton_record_stream_view(&baton_self->state, baton_self->storage, capacity,             \
+                                        max_record_bytes);                                             \
+    }                                                                                                  \
+    BATON_BIND_CHECKED(baton_record_stream, name, baton_status, try_write,                             \
+                       (struct name * baton_self, const void *baton_record, size_t baton_bytes),       \
+                       (&baton_view, baton_record, baton_bytes))                                       \
+    BATON_BIND_CHECKED(baton_record_stream, name, void *, try_reserve,                                 \
+                       (struct name * baton_self, size_t baton_most), (&baton_view, baton_most))       \
+    BATON_BIND_VOID(baton_record_stream, name, commit, (struct name * baton_self, size_t baton_bytes), \
+                    (&baton_view, baton_bytes))                                                        \
+    BATON_BIND_CHECKED(                                                                                \
+        baton_record_stream, name, baton_status, try_read,                                             \
+        (struct name * baton_self, void *baton_record, size_t baton_most, size_t *baton_bytes),        \
+        (&baton_view, baton_record, baton_most, baton_bytes))                                          \
+    BATON_BIND_CHECKED(baton_record_stream, name, const void *, try_acquire,                           \
+                       (struct name * baton_self, size_t * baton_bytes), (&baton_view, baton_bytes))   \
+    BATON_BIND_VOID(baton_record_stream, name, release, (struct name * baton_self), (&baton_view))     \
+    BATON_BIND(baton_record_stream, name, size_t, room, (struct name * baton_self), (&baton_view))     \
+    BATON_BIND(baton_record_stream, name, bool, is_empty, (struct name * baton_self), (&baton_view))   \
     BATON_BIND_STATS(name)
 
 #endif

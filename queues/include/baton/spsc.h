@@ -182,27 +182,15 @@ BATON_INLINE bool baton_spsc_has_room(const struct baton_ring *ring)
     return baton_spsc_count(ring) < ring->capacity;
 }
 
-#define BATON_SPSC_DEFINE(name, type, capacity)                                                        \
-    BATON_RING_DEFINE(name, BATON_RING_SPSC, baton_spsc, BATON_SPSC, type, capacity)                   \
-    BATON_RING_HOT BATON_MUST_CHECK name##_item *name##_reserve_span(struct name *ring, size_t *count) \
-    {                                                                                                  \
-        const struct baton_ring view = name##_view(ring);                                              \
-        return (name##_item *)baton_spsc_reserve_span(&view, count);                                   \
-    }                                                                                                  \
-    BATON_RING_HOT void name##_commit_span(struct name *ring, size_t count)                            \
-    {                                                                                                  \
-        const struct baton_ring view = name##_view(ring);                                              \
-        baton_spsc_commit_span(&view, count);                                                          \
-    }                                                                                                  \
-    BATON_RING_HOT BATON_MUST_CHECK name##_item *name##_acquire_span(struct name *ring, size_t *count) \
-    {                                                                                                  \
-        const struct baton_ring view = name##_view(ring);                                              \
-        return (name##_item *)baton_spsc_acquire_span(&view, count);                                   \
-    }                                                                                                  \
-    BATON_RING_HOT void name##_release_span(struct name *ring, size_t count)                           \
-    {                                                                                                  \
-        const struct baton_ring view = name##_view(ring);                                              \
-        baton_spsc_release_span(&view, count);                                                         \
-    }
+#define BATON_SPSC_DEFINE(name, type, capacity)                                                          \
+    BATON_RING_DEFINE(name, BATON_RING_SPSC, baton_spsc, BATON_SPSC, type, capacity)                     \
+    BATON_BIND_HOT_CHECKED(baton_spsc, name, name##_item *, reserve_span,                                \
+                           (struct name * baton_self, size_t * baton_count), (&baton_view, baton_count)) \
+    BATON_BIND_HOT_VOID(baton_spsc, name, commit_span, (struct name * baton_self, size_t baton_count),   \
+                        (&baton_view, baton_count))                                                      \
+    BATON_BIND_HOT_CHECKED(baton_spsc, name, name##_item *, acquire_span,                                \
+                           (struct name * baton_self, size_t * baton_count), (&baton_view, baton_count)) \
+    BATON_BIND_HOT_VOID(baton_spsc, name, release_span, (struct name * baton_self, size_t baton_count),  \
+                        (&baton_view, baton_count))
 
 #endif

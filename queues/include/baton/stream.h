@@ -238,34 +238,40 @@ BATON_INLINE BATON_MUST_CHECK size_t baton_stream_try_read(const struct baton_st
 }
 
 /* The storage starts and ends on a multiple of `alignment`. */
-#define BATON_ALIGNED_STREAM_DEFINE(name, capacity, alignment)                                               \
-    BATON_STATIC_ASSERT((capacity) >= 1 && (capacity) <= BATON_STREAM_MAX_CAPACITY,                          \
-                        "a stream holds 1 byte to 1 GiB");                                                   \
-    struct name {                                                                                            \
-        struct baton_stream_state state;                                                                     \
-        BATON_ALIGNAS(alignment) unsigned char storage[capacity];                                            \
-    };                                                                                                       \
-    BATON_INLINE struct baton_stream name##_view(struct name *queue)                                         \
-    {                                                                                                        \
-        const struct baton_stream view = {&queue->state, queue->storage, capacity};                          \
-        return view;                                                                                         \
-    }                                                                                                        \
-    BATON_BIND_CHECKED(baton_stream, name, bool, try_write,                                                  \
-                       (struct name * queue, const void *data, size_t bytes), (&view, data, bytes))          \
-    BATON_BIND_CHECKED(baton_stream, name, size_t, try_write_some,                                           \
-                       (struct name * queue, const void *data, size_t bytes), (&view, data, bytes))          \
-    BATON_BIND_CHECKED(baton_stream, name, void *, reserve, (struct name * queue, size_t * bytes),           \
-                       (&view, bytes))                                                                       \
-    BATON_BIND_VOID(baton_stream, name, commit, (struct name * queue, size_t bytes), (&view, bytes))         \
-    BATON_BIND_CHECKED(baton_stream, name, size_t, try_read, (struct name * queue, void *data, size_t most), \
-                       (&view, data, most))                                                                  \
-    BATON_BIND_CHECKED(baton_stream, name, size_t, try_peek, (struct name * queue, void *data, size_t most), \
-                       (&view, data, most))                                                                  \
-    BATON_BIND_CHECKED(baton_stream, name, const void *, acquire, (struct name * queue, size_t * bytes),     \
-                       (&view, bytes))                                                                       \
-    BATON_BIND_VOID(baton_stream, name, release, (struct name * queue, size_t bytes), (&view, bytes))        \
-    BATON_BIND(baton_stream, name, size_t, count, (struct name * queue), (&view))                            \
-    BATON_BIND(baton_stream, name, size_t, room, (struct name * queue), (&view))                             \
+#define BATON_ALIGNED_STREAM_DEFINE(name, capacity, alignment)                                       \
+    BATON_STATIC_ASSERT((capacity) >= 1 && (capacity) <= BATON_STREAM_MAX_CAPACITY,                  \
+                        "a stream holds 1 byte to 1 GiB");                                           \
+    struct name {                                                                                    \
+        struct baton_stream_state state;                                                             \
+        BATON_ALIGNAS(alignment) unsigned char storage[capacity];                                    \
+    };                                                                                               \
+    BATON_INLINE struct baton_stream name##_view(struct name *baton_self)                            \
+    {                                                                                                \
+        const struct baton_stream baton_view = {&baton_self->state, baton_self->storage, capacity};  \
+        return baton_view;                                                                           \
+    }                                                                                                \
+    BATON_BIND_CHECKED(baton_stream, name, bool, try_write,                                          \
+                       (struct name * baton_self, const void *baton_data, size_t baton_bytes),       \
+                       (&baton_view, baton_data, baton_bytes))                                       \
+    BATON_BIND_CHECKED(baton_stream, name, size_t, try_write_some,                                   \
+                       (struct name * baton_self, const void *baton_data, size_t baton_bytes),       \
+                       (&baton_view, baton_data, baton_bytes))                                       \
+    BATON_BIND_CHECKED(baton_stream, name, void *, reserve,                                          \
+                       (struct name * baton_self, size_t * baton_bytes), (&baton_view, baton_bytes)) \
+    BATON_BIND_VOID(baton_stream, name, commit, (struct name * baton_self, size_t baton_bytes),      \
+                    (&baton_view, baton_bytes))                                                      \
+    BATON_BIND_CHECKED(baton_stream, name, size_t, try_read,                                         \
+                       (struct name * baton_self, void *baton_data, size_t baton_most),              \
+                       (&baton_view, baton_data, baton_most))                                        \
+    BATON_BIND_CHECKED(baton_stream, name, size_t, try_peek,                                         \
+                       (struct name * baton_self, void *baton_data, size_t baton_most),              \
+                       (&baton_view, baton_data, baton_most))                                        \
+    BATON_BIND_CHECKED(baton_stream, name, const void *, acquire,                                    \
+                       (struct name * baton_self, size_t * baton_bytes), (&baton_view, baton_bytes)) \
+    BATON_BIND_VOID(baton_stream, name, release, (struct name * baton_self, size_t baton_bytes),     \
+                    (&baton_view, baton_bytes))                                                      \
+    BATON_BIND(baton_stream, name, size_t, count, (struct name * baton_self), (&baton_view))         \
+    BATON_BIND(baton_stream, name, size_t, room, (struct name * baton_self), (&baton_view))          \
     BATON_BIND_STATS(name)
 
 #define BATON_STREAM_DEFINE(name, capacity) BATON_ALIGNED_STREAM_DEFINE(name, capacity, BATON_CACHE_LINE)

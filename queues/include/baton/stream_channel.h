@@ -154,44 +154,45 @@ BATON_INLINE struct baton_choice baton_stream_channel_can_recv(struct baton_stre
 BATON_END_C
 
 /* `bytes_of` gives the struct baton_stream_channel of a `struct name *`. */
-#define BATON_STREAM_CHANNEL_DEFINE_POLL(name, call, bytes_of)                                  \
-    BATON_UNUSED static inline bool name##_##call##_choice(const struct baton_choice *choice,   \
-                                                           const struct baton_watcher *watcher) \
-    {                                                                                           \
-        const struct baton_stream_channel view = bytes_of((struct name *)choice->object);       \
-        return baton_stream_channel_poll_##call(&view, choice->amount, watcher);                \
+#define BATON_STREAM_CHANNEL_DEFINE_POLL(name, call, bytes_of)                                        \
+    BATON_UNUSED static inline bool name##_##call##_choice(const struct baton_choice *baton_choice,   \
+                                                           const struct baton_watcher *baton_watcher) \
+    {                                                                                                 \
+        const struct baton_stream_channel baton_view = bytes_of((struct name *)baton_choice->object); \
+        return baton_stream_channel_poll_##call(&baton_view, baton_choice->amount, baton_watcher);    \
     }
 
-#define BATON_STREAM_CHANNEL_DEFINE(name, capacity)                                                   \
-    BATON_STREAM_DEFINE(name##_stream, capacity)                                                      \
-    struct name {                                                                                     \
-        struct baton_link link;                                                                       \
-        struct name##_stream stream;                                                                  \
-    };                                                                                                \
-    BATON_INLINE struct baton_stream_channel name##_view(struct name *queue)                          \
-    {                                                                                                 \
-        const struct baton_stream_channel view = {name##_stream_view(&queue->stream), &queue->link};  \
-        return view;                                                                                  \
-    }                                                                                                 \
-    BATON_BIND_CHECKED(                                                                               \
-        baton_stream_channel, name, baton_status, send,                                               \
-        (struct name * queue, const void *data, size_t bytes, size_t *sent, baton_deadline deadline), \
-        (&view, data, bytes, sent, deadline))                                                         \
-    BATON_BIND_CHECKED(baton_stream_channel, name, baton_status, recv,                                \
-                       (struct name * queue, void *data, size_t least, size_t most, size_t *received, \
-                        baton_deadline deadline),                                                     \
-                       (&view, data, least, most, received, deadline))                                \
-    BATON_BIND_VOID(baton_stream_channel, name, close, (struct name * queue), (&view))                \
-    BATON_BIND(baton_stream_channel, name, size_t, count, (struct name * queue), (&view))             \
-    BATON_STREAM_CHANNEL_DEFINE_POLL(name, send, name##_view)                                         \
-    BATON_STREAM_CHANNEL_DEFINE_POLL(name, recv, name##_view)                                         \
-    BATON_INLINE struct baton_choice name##_can_send(struct name *queue, size_t bytes)                \
-    {                                                                                                 \
-        return baton_choice_of(name##_send_choice, queue, bytes);                                     \
-    }                                                                                                 \
-    BATON_INLINE struct baton_choice name##_can_recv(struct name *queue, size_t bytes)                \
-    {                                                                                                 \
-        return baton_choice_of(name##_recv_choice, queue, bytes);                                     \
+#define BATON_STREAM_CHANNEL_DEFINE(name, capacity)                                                        \
+    BATON_STREAM_DEFINE(name##_stream, capacity)                                                           \
+    struct name {                                                                                          \
+        struct baton_link link;                                                                            \
+        struct name##_stream stream;                                                                       \
+    };                                                                                                     \
+    BATON_INLINE struct baton_stream_channel name##_view(struct name *baton_self)                          \
+    {                                                                                                      \
+        const struct baton_stream_channel baton_view = {name##_stream_view(&baton_self->stream),           \
+                                                        &baton_self->link};                                \
+        return baton_view;                                                                                 \
+    }                                                                                                      \
+    BATON_BIND_CHECKED(baton_stream_channel, name, baton_status, send,                                     \
+                       (struct name * baton_self, const void *baton_data, size_t baton_bytes,              \
+                        size_t *baton_sent, baton_deadline baton_until),                                   \
+                       (&baton_view, baton_data, baton_bytes, baton_sent, baton_until))                    \
+    BATON_BIND_CHECKED(baton_stream_channel, name, baton_status, recv,                                     \
+                       (struct name * baton_self, void *baton_data, size_t baton_least, size_t baton_most, \
+                        size_t *baton_received, baton_deadline baton_until),                               \
+                       (&baton_view, baton_data, baton_least, baton_most, baton_received, baton_until))    \
+    BATON_BIND_VOID(baton_stream_channel, name, close, (struct name * baton_self), (&baton_view))          \
+    BATON_BIND(baton_stream_channel, name, size_t, count, (struct name * baton_self), (&baton_view))       \
+    BATON_STREAM_CHANNEL_DEFINE_POLL(name, send, name##_view)                                              \
+    BATON_STREAM_CHANNEL_DEFINE_POLL(name, recv, name##_view)                                              \
+    BATON_INLINE struct baton_choice name##_can_send(struct name *baton_self, size_t baton_bytes)          \
+    {                                                                                                      \
+        return baton_choice_of(name##_send_choice, baton_self, baton_bytes);                               \
+    }                                                                                                      \
+    BATON_INLINE struct baton_choice name##_can_recv(struct name *baton_self, size_t baton_bytes)          \
+    {                                                                                                      \
+        return baton_choice_of(name##_recv_choice, baton_self, baton_bytes);                               \
     }
 
 #endif

@@ -1,31 +1,40 @@
-/* The typed wrappers of the stream, the pool and their kin: each makes a constant view and passes it on. */
+/*
+ * Typed wrappers: each makes a constant view and passes it on.
+ *
+ * A DEFINE expands among the user's own names, so every parameter and local in one starts with baton_. Any
+ * other name could shadow a global, or capture a name in one of the macro's arguments.
+ */
 #ifndef BATON_DETAIL_BIND_H
 #define BATON_DETAIL_BIND_H
 
 #include <baton/detail/stats.h>
 
-/* Defines name_call(parameters), whose first is `queue`, as family_call(arguments), whose first is `&view`.
+/*
+ * Defines name_call(parameters), whose first is `baton_self`, as family_call(arguments), whose first is
+ * `&baton_view`.
  */
-#define BATON_BIND(family, name, result, call, parameters, arguments)   \
-    BATON_UNUSED static inline result name##_##call parameters          \
-    {                                                                   \
-        const __typeof__(name##_view(queue)) view = name##_view(queue); \
-        return (result)family##_##call arguments;                       \
+#define BATON_WRAP(family, name, result, call, parameters, arguments)                   \
+    result name##_##call parameters                                                     \
+    {                                                                                   \
+        const __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
+        return (result)family##_##call arguments;                                       \
     }
-
-#define BATON_BIND_CHECKED BATON_MUST_CHECK BATON_BIND
 
 /* The same for a call with no result, which C does not let a function return. */
-#define BATON_BIND_VOID(family, name, call, parameters, arguments)      \
-    BATON_UNUSED static inline void name##_##call parameters            \
-    {                                                                   \
-        const __typeof__(name##_view(queue)) view = name##_view(queue); \
-        family##_##call arguments;                                      \
+#define BATON_WRAP_VOID(family, name, call, parameters, arguments)                      \
+    void name##_##call parameters                                                       \
+    {                                                                                   \
+        const __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
+        family##_##call arguments;                                                      \
     }
 
-#define BATON_BIND_STATS(name)                                                        \
-    BATON_IF_STATS(BATON_INLINE struct baton_stats name##_stats(struct name *queue) { \
-        return BATON_STATS_READ(&queue->state);                                       \
+#define BATON_BIND BATON_UNUSED static inline BATON_WRAP
+#define BATON_BIND_CHECKED BATON_MUST_CHECK BATON_BIND
+#define BATON_BIND_VOID BATON_UNUSED static inline BATON_WRAP_VOID
+
+#define BATON_BIND_STATS(name)                                                             \
+    BATON_IF_STATS(BATON_INLINE struct baton_stats name##_stats(struct name *baton_self) { \
+        return BATON_STATS_READ(&baton_self->state);                                       \
     })
 
 #endif
