@@ -7,8 +7,10 @@ usage() {
     cat <<'END'
 Usage: scripts/race.sh ADAPTER [OPTION...] [SUITE...]         on this machine; options as for scripts/bench.sh
        scripts/race.sh ADAPTER --board BOARD [--port DEVICE] [--output FOLDER]       in QEMU, or on the board at DEVICE
+       scripts/race.sh --interfaces [OPTION...]               baton's own primitives through each of their interfaces
 ADAPTER is a .c or .cpp file anywhere; docs/your-queue.md shows both kinds. The suite is queues unless you name some.
 RACE_FLAGS adds compiler flags for the adapter, and RACE_LIBS libraries on this machine.
+RACE_SHAPES lists message sizes and capacities, as in "24x1000 40x300".
 END
 }
 
@@ -18,6 +20,12 @@ refuse() {
 }
 
 [[ ${1:-} != -h && ${1:-} != --help ]] || { usage && exit; }
+if [[ ${1:-} == --interfaces ]]; then
+    bench=build/race/baton-bench
+    "$root/scripts/setup.sh" build tools peers
+    make -C "$root" --silent --jobs="$(nproc)" $bench BATON_BENCH=$bench SUITES=interfaces
+    BATON_BENCH=$root/$bench exec "$root/scripts/bench.sh" --host "${@:2}" interfaces
+fi
 (($# > 0)) || refuse "an adapter file is needed; see scripts/race.sh --help"
 [[ -f $1 && -r $1 ]] || refuse "cannot read the adapter '$1'"
 adapter=$(realpath -- "$1")

@@ -43,11 +43,24 @@
 #define RACE_CAPACITY 4096
 #endif
 
-#if RACE_BYTES < 8 || RACE_BYTES % 8 != 0 || RACE_BYTES > 4096 || RACE_CAPACITY < 1
-#error "a shape needs a message size that is a multiple of 8 up to 4096, and a capacity of at least 1"
+#if RACE_BYTES < 1 || RACE_BYTES > 4096 || RACE_CAPACITY < 1
+#error "a shape needs a message size of 1 to 4096 bytes, and a capacity of at least 1"
+#elif RACE_BYTES % 8 == 0
+typedef uint64_t race_word;
+#elif !defined(RACE_INTERFACES)
+#error "only scripts/race.sh --interfaces takes a message size that is not a multiple of 8"
+#elif RACE_BYTES % 4 == 0
+typedef uint32_t race_word;
+#else
+typedef uint8_t race_word;
 #endif
 
-#define RACE_WORDS (RACE_BYTES / 8)
+/* Ends a contender's name where one file is built in several ways. */
+#ifndef RACE_BUILD
+#define RACE_BUILD ""
+#endif
+
+#define RACE_WORDS (RACE_BYTES / sizeof(race_word))
 #define RACE_INLINE static inline __attribute__((always_inline))
 
 #ifdef __cplusplus
@@ -58,7 +71,7 @@ namespace
 
 /* No word is ever 0. */
 struct race_message {
-    uint64_t words[RACE_WORDS];
+    race_word words[RACE_WORDS];
 };
 
 #ifdef __cplusplus

@@ -29,12 +29,13 @@ static int compare_shapes(const void *left, const void *right)
                                 : (a->capacity > b->capacity) - (a->capacity < b->capacity);
 }
 
-size_t race_shapes(struct race_shape shapes[RACE_MAX_SHAPES])
+size_t race_shapes_of(unsigned word_bytes, struct race_shape shapes[RACE_MAX_SHAPES])
 {
     size_t count = 0;
     for (const struct race_entry *entry = entries; entry != NULL && count < RACE_MAX_SHAPES;
          entry = entry->next) {
-        if (bsearch(&entry->shape, shapes, count, sizeof *shapes, compare_shapes) == NULL) {
+        if (entry->shape.bytes % word_bytes == 0 &&
+            bsearch(&entry->shape, shapes, count, sizeof *shapes, compare_shapes) == NULL) {
             shapes[count++] = entry->shape;
             qsort(shapes, count, sizeof *shapes, compare_shapes);
         }
@@ -181,7 +182,8 @@ void race_producer_done(struct bench_thread *thread)
     const uint64_t count = thread->ops;
     const uint64_t numbers = count % 2 == 0 ? count / 2 * (count + 1) : (count + 1) / 2 * count;
     const uint64_t tags = race_tag(thread->index, 0) * count + numbers;
-    __atomic_fetch_add(&stream->sent_checksum, tags * (stream->work->shape.bytes / sizeof tags),
+    const unsigned bytes = stream->work->shape.bytes;
+    __atomic_fetch_add(&stream->sent_checksum, bytes % sizeof tags == 0 ? tags * (bytes / sizeof tags) : 0,
                        __ATOMIC_RELAXED);
     __atomic_fetch_add(&stream->producers_done, 1, __ATOMIC_RELEASE);
 }

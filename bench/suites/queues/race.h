@@ -81,8 +81,14 @@ struct race_peer {
 void race_add_missing(struct bench_plan *plan, const struct race_peer *peers, size_t count,
                       enum race_kind kind);
 
-/* The shapes that were compiled, smallest first. Returns how many. */
-size_t race_shapes(struct race_shape shapes[RACE_MAX_SHAPES]);
+/* The compiled shapes whose size is a multiple of `word_bytes`, smallest first. Returns how many. */
+size_t race_shapes_of(unsigned word_bytes, struct race_shape shapes[RACE_MAX_SHAPES]);
+
+/* Those whose words hold a whole tag. The others suit only a stream from one producer to one consumer. */
+static inline size_t race_shapes(struct race_shape shapes[RACE_MAX_SHAPES])
+{
+    return race_shapes_of(sizeof(uint64_t), shapes);
+}
 
 /* Says whether a contender takes part in a case. */
 typedef bool race_filter(const struct race_contender *contender);

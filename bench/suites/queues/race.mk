@@ -2,7 +2,12 @@
 ifndef race_adapter
 
 # Message size in bytes and capacity: every adapter is compiled once for each.
+ifeq ($(SUITES),interfaces)
+RACE_INTERFACES := yes
+RACE_SHAPES ?= 1x1000 4x50000 12x100 24x3 40x1000 100x1000 1000x100
+endif
 RACE_SHAPES ?= 8x64 8x4096 8x65536 64x4096 256x4096
+race_shape_flags = -DRACE_BYTES=$(subst x, -DRACE_CAPACITY=,$1)
 
 # $(call race_object,SOURCE,SHAPE)
 race_object = $(BUILD)/$(if $(filter bench/%,$1),$(dir $1),bench/suites/queues/outside/)$2/$(notdir $1).o
@@ -11,7 +16,7 @@ race_object = $(BUILD)/$(if $(filter bench/%,$1),$(dir $1),bench/suites/queues/o
 define race_rule
 $(race_object): $1 $$(SETTINGS)
 	$$(STEP)
-	$$(Q)$$(COMPILE_$(if $(filter %.c,$1),C,CXX)) $3 -DRACE_BYTES=$(subst x, -DRACE_CAPACITY=,$2) -MMD -MP -c -o $$@ $$<
+	$$(Q)$$(COMPILE_$(if $(filter %.c,$1),C,CXX)) $3 $(call race_shape_flags,$2) -MMD -MP -c -o $$@ $$<
 endef
 
 define race_add_adapter

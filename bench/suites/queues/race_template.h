@@ -27,11 +27,19 @@ RACE_INLINE bool race_pop(struct race_port port, struct race_message *message)
 #define race_pop_n(port, messages, count) ((void)(count), (size_t)race_pop(port, messages))
 #endif
 
+/* A narrow word has room only for the lowest bits of a message's number. */
+#define RACE_IS_NARROW (sizeof(race_word) < sizeof(uint64_t))
+
+RACE_INLINE race_word race_word_of(uint64_t tag)
+{
+    return (race_word)(RACE_IS_NARROW ? 2 * tag + 1 : tag);
+}
+
 RACE_INLINE void race_fill(struct race_message *message, uint64_t tag)
 {
 #pragma GCC unroll 32
     for (size_t i = 0; i < RACE_WORDS; i++) {
-        message->words[i] = tag;
+        message->words[i] = race_word_of(tag);
     }
 }
 
@@ -88,11 +96,18 @@ RACE_INLINE void race_produce(struct bench_thread *thread, unsigned variant)
 /*
  * Checks that a producer's numbers rise, and returns the message's share of the checksum. `latest` is the
  * last tag seen, and `latest_of` that of each other producer, so a run from one producer stays in registers.
+ * Narrow messages come from one producer, and add nothing to the checksum unless they are torn.
  */
 RACE_INLINE uint64_t race_check(struct bench_thread *thread, const struct race_message *message,
                                 uint64_t *latest, uint64_t *latest_of)
 {
     const uint64_t tag = message->words[0];
+    if (RACE_IS_NARROW) {
+        if (__builtin_expect(tag != race_word_of(++*latest), 0)) {
+            race_out_of_order(thread, tag / 2, *latest - 1);
+        }
+        return race_sum(message) - tag * RACE_WORDS;
+    }
     if (__builtin_expect(tag != *latest + 1, 0)) {
         latest_of[*latest >> RACE_PRODUCER_SHIFT] = *latest;
         const uint64_t producer = tag >> RACE_PRODUCER_SHIFT;

@@ -1,22 +1,26 @@
-/* baton's typed rings. */
+/* baton's typed rings, listed in the order of their kinds. This file is C++ too. */
 #include "suites/queues/adapter.h"
 
+#ifdef RACE_SINGLE_HEADER
+#include <baton.h>
+#else
 #include <baton/ring.h>
+#endif
 
 BATON_SPSC_DEFINE(spsc, struct race_message, RACE_CAPACITY)
 BATON_MPSC_DEFINE(mpsc, struct race_message, RACE_CAPACITY)
 BATON_MPMC_DEFINE(mpmc, struct race_message, RACE_CAPACITY)
 
 static const struct race_contender race_contenders[] = {
-    [RACE_SPSC] = {"baton", BENCH_BATON, RACE_SPSC, RACE_POLLS, "FIFO, bounded"},
-    [RACE_MPSC] = {"baton", BENCH_BATON, RACE_MPSC, RACE_POLLS, "FIFO, bounded"},
-    [RACE_MPMC] = {"baton", BENCH_BATON, RACE_MPMC, RACE_POLLS, "FIFO, bounded"},
+    {"baton" RACE_BUILD, BENCH_BATON, RACE_SPSC, RACE_POLLS, "FIFO, bounded"},
+    {"baton" RACE_BUILD, BENCH_BATON, RACE_MPSC, RACE_POLLS, "FIFO, bounded"},
+    {"baton" RACE_BUILD, BENCH_BATON, RACE_MPMC, RACE_POLLS, "FIFO, bounded"},
 };
 
-#define CALL(port, call, ...)                                               \
-    ((port).variant == RACE_SPSC   ? spsc_##call((port).queue, __VA_ARGS__) \
-     : (port).variant == RACE_MPSC ? mpsc_##call((port).queue, __VA_ARGS__) \
-                                   : mpmc_##call((port).queue, __VA_ARGS__))
+#define CALL(port, call, ...)                                                              \
+    ((port).variant == RACE_SPSC   ? spsc_##call((struct spsc *)(port).queue, __VA_ARGS__) \
+     : (port).variant == RACE_MPSC ? mpsc_##call((struct mpsc *)(port).queue, __VA_ARGS__) \
+                                   : mpmc_##call((struct mpmc *)(port).queue, __VA_ARGS__))
 
 static void *race_create(struct bench_sample *sample, const struct race_work *work, unsigned variant)
 {

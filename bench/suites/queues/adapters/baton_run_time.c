@@ -4,7 +4,7 @@
 #include <baton/ring.h>
 
 static const struct race_contender race_contenders[] = {
-    {"baton-run-time", BENCH_BATON, RACE_MPMC, RACE_POLLS, "FIFO, bounded"},
+    {"baton-run-time" RACE_BUILD, BENCH_BATON, RACE_MPMC, RACE_POLLS, "FIFO, bounded"},
 };
 
 static void *race_create(struct bench_sample *sample, const struct race_work *work, unsigned variant)

@@ -11,10 +11,10 @@ namespace
 enum { SPSC_TRY, SPSC_SPIN, MPMC_TRY, MPMC_SPIN };
 
 // A one-word message can use the faster kind of queue, which reserves the value 0.
-#if RACE_BYTES == 8
+#if RACE_BYTES == 8 || RACE_BYTES == 4 || RACE_BYTES == 1
 #define GUARANTEES "bounded, one value reserved"
 template <bool spsc>
-using queue = atomic_queue::AtomicQueue<uint64_t, RACE_CAPACITY, 0, !spsc, !spsc, false, spsc>;
+using queue = atomic_queue::AtomicQueue<race_word, RACE_CAPACITY, 0, !spsc, !spsc, false, spsc>;
 #define PAYLOAD(message) ((message)->words[0])
 #else
 #define GUARANTEES "bounded"
