@@ -1,33 +1,44 @@
 /* A graph's insides.
  *
- * A plain node, one with no options and no delay, is a few words: workers are dealt such nodes in hands, and
- * their successors are released in batches. Any other node also has a full job, which goes the way of all
- * jobs. While the graph runs, its own job sits in the pool's ready list whenever a node could start, so
- * graphs and single jobs take turns. */
+ * A plain node, one with no options and no delay, is a few words. Plain nodes are dealt in an order that puts
+ * each after its dependencies, and a worker runs those whose dependencies have succeeded by then, as most
+ * have. Only a node that comes too early is examined: it waits on what it lacks, and is queued once that has
+ * succeeded. So a run keeps no counts for most nodes, and reads memory in the order that it was written.
+ *
+ * Any other node also has a full job, which goes the way of all jobs. Full nodes are examined when a run
+ * starts. So are all nodes where priorities or a limit must be kept, and all that are left after a failure.
+ *
+ * While the graph runs, its own job sits in the pool's ready list whenever a node might start, so graphs and
+ * single jobs take turns. */
 #ifndef BATON_JOBS_GRAPH_H
 #define BATON_JOBS_GRAPH_H
 
 #include "internal.h"
 
 #define NO_INDEX UINT32_MAX
-#define SUCCESSOR_IS_FULL (UINT32_C(1) << 31) /* the rest of the word is then an edge, not a node */
 
-/* What running a node touches. */
+enum { NODE_STATE_MASK = 0xff, NEXT_RUN = NODE_STATE_MASK + 1 };
+
 struct graph_node {
     baton_job_fn *run;
     void *arg;
-    uint32_t first_successor;
-    uint32_t successors;
-    baton_node next_in_chain; /* its only successor, if that is plain and waits for nothing else */
-    baton_atomic_u32 state;   /* idle until it has started or is final */
+    /* A state plus the run that it belongs to, so that a new run need not reset it. Before it starts, a node
+     * is idle, or once examined awaits a dependency or a worker. */
+    baton_atomic_u32 state;
+    uint32_t newest_dependency; /* an edge */
+
+    /* Under the pool's lock. */
+    uint32_t last_waiter; /* an edge, in a circular list of those that wait for this node */
+    union {
+        uint32_t unmet;  /* while it awaits a dependency */
+        baton_node next; /* in the queue, or among skipped nodes that have waiters to tell */
+    };
 };
 
-/* The rest of a node. */
-struct graph_entry {
+/* What running a plain node does not touch. */
+struct graph_label {
     const char *name;
-    uint32_t dependencies;
-    uint32_t newest_dependency; /* an edge */
-    uint32_t full;              /* an index into the full nodes */
+    uint32_t full; /* an index into the full nodes */
 };
 
 struct full_node {
@@ -39,6 +50,7 @@ struct graph_edge {
     baton_node dependency;
     baton_node node;
     uint32_t older_dependency; /* the same node's previous edge */
+    uint32_t next_waiter;      /* under the pool's lock */
     baton_ticks delay_ticks;
 };
 
@@ -47,35 +59,36 @@ struct baton_graph {
     struct baton_job stand_in; /* what a plain node's function is given */
     uint32_t parallelism;
     bool has_priorities;
-    bool has_forward_edge; /* without one there can be no cycle */
+    bool has_forward_edge; /* without one, the order of adding will do and there can be no cycle */
 
     struct graph_node *nodes;
-    struct graph_entry *entries;
+    struct graph_label *labels;
     struct full_node *full_nodes;
     struct graph_edge *edges;
     uint32_t node_count;
     uint32_t full_count;
     uint32_t edge_count;
 
-    /* Made at submission, and kept until the graph changes. */
-    bool linked;
-    uint32_t *successors;
-    uint32_t *unmet;
-    baton_node *queue; /* of ready plain nodes; each enters once a run */
-    baton_node *worklist;
+    /* The plain nodes. Made at submission, and kept until the graph changes. */
+    bool is_sorted;
+    baton_node *order;
+    uint32_t order_count;
 
+    baton_atomic_u32 run; /* counts in steps of NEXT_RUN; it may wrap, since each run writes every state */
     baton_atomic_u32 stopping;
     baton_status error;
     char error_text[768]; /* also keeps what the lock guards off the lines above */
 
     /* Written under the pool's lock. */
-    bool fresh; /* the nodes have been reset for the next run */
-    bool all_succeeded;
+    bool fresh; /* it has been reset for the next run */
     baton_atomic_u32 started;
     baton_atomic_u32 running; /* hands */
     uint32_t busy;            /* full nodes that are released and not final, and calls that need the graph */
-    uint32_t queue_head;
-    uint32_t queue_tail;
+    uint32_t scanned;         /* how much of `order` has been dealt or examined */
+    uint32_t succeeded;
+    uint32_t queued; /* plain nodes that were examined and are ready */
+    baton_node first_queued;
+    baton_node last_queued;
     struct ready_set ready; /* full nodes */
 };
 
@@ -89,22 +102,31 @@ static inline bool is_node(const struct baton_job *job)
     return job->graph != NULL && job != &job->graph->job;
 }
 
-static inline enum baton_job_state node_state(const struct graph_node *node)
+static inline bool is_stopping(const struct baton_graph *graph)
 {
-    /* Acquire, pairs with the release in finish_node: we see all that a final node wrote. */
-    return (enum baton_job_state)baton_load(&node->state, BATON_ACQUIRE);
+    return baton_load(&graph->stopping, BATON_RELAXED) != 0;
 }
 
-static inline void finish_node(struct graph_node *node, enum baton_job_state state)
+/* NULL for a plain node. */
+static inline struct baton_job *full_job(const struct baton_graph *graph, baton_node node)
 {
+    const uint32_t full = graph->full_count != 0 ? graph->labels[node].full : NO_INDEX;
+    return full != NO_INDEX ? &graph->full_nodes[full].job : NULL;
+}
+
+static inline enum baton_job_state node_state(const struct baton_graph *graph, baton_node node)
+{
+    /* Acquire, pairs with the release in set_node_state: we see all that a final node wrote. */
+    const uint32_t word = baton_load(&graph->nodes[node].state, BATON_ACQUIRE);
+    const uint32_t state = word - baton_load(&graph->run, BATON_RELAXED);
+    return state <= NODE_STATE_MASK ? (enum baton_job_state)state : BATON_JOB_IDLE;
+}
+
+static inline void set_node_state(struct baton_graph *graph, baton_node node, enum baton_job_state state)
+{
+    const uint32_t word = baton_load(&graph->run, BATON_RELAXED) + (uint32_t)state;
     /* Release, pairs with the acquire in node_state. */
-    baton_store(&node->state, (uint32_t)state, BATON_RELEASE);
-}
-
-static inline baton_node successor_node(const struct baton_graph *graph, uint32_t successor)
-{
-    return (successor & SUCCESSOR_IS_FULL) != 0 ? graph->edges[successor & ~SUCCESSOR_IS_FULL].node
-                                                : successor;
+    baton_store(&graph->nodes[node].state, word, BATON_RELEASE);
 }
 
 /* graph_build.c: marks the graph as unusable, and appends to the reason. */
@@ -114,17 +136,22 @@ void baton_graph_blame(struct baton_graph *graph, const char *name, baton_node n
 /* On failure the array stays as it was, and the graph has failed. */
 void *baton_graph_resize(struct baton_graph *graph, void *array, size_t count, size_t item_bytes);
 
-/* graph_link.c */
-baton_status baton_graph_link(struct baton_graph *graph);
+/* graph_sort.c */
+baton_status baton_graph_sort(struct baton_graph *graph);
+
+/* graph_ready.c: which nodes may start. The caller holds the graph open, by a hand or by `busy`. */
+/* For a node that is in no hand, queue or list: finds out whether it is ready, or passes on its result. */
+void baton_graph_place_locked(struct baton_graph *graph, baton_node node);
+void baton_graph_examine_the_rest_locked(struct baton_graph *graph);
 
 /* graph_run.c */
 void baton_graph_reset(struct baton_graph *graph);
 /* Starts the graph if need be, and deals plain nodes, one full node's job, or nothing. */
 void baton_graph_deal_locked(struct baton_graph *graph, struct hand *hand);
-/* Without the lock. Returns how many entries it finished. */
+/* Without the lock. Returns how many entries it played. */
 uint32_t baton_graph_play(struct hand *hand);
 void baton_graph_take_back_locked(struct hand *hand, struct haul haul);
-/* Lists the graph's job or takes it off the list, to match whether a node could start. If the run is over it
+/* Lists the graph's job or takes it off the list, to match whether a node might start. If the run is over it
  * ends it, and the graph may then be freed. */
 void baton_graph_review_locked(struct baton_graph *graph);
 void baton_graph_finish_full_node_locked(struct baton_job *job, enum baton_job_state state);

@@ -1,4 +1,4 @@
-/* Building a graph, and looking inside it. */
+/* Building a graph. */
 #include "graph.h"
 
 #include <baton/fatal.h>
@@ -36,8 +36,7 @@ void baton_graph_destroy(struct baton_graph *graph)
         return;
     }
     require_idle(graph);
-    void *const parts[] = {graph->nodes, graph->entries, graph->full_nodes, graph->edges, graph->successors,
-                           graph->unmet, graph->queue,   graph->worklist,   graph};
+    void *const parts[] = {graph->nodes, graph->labels, graph->full_nodes, graph->edges, graph->order, graph};
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
         free(parts[i]);
     }
@@ -88,7 +87,7 @@ static void make_full(struct baton_graph *graph, baton_node node, const struct b
     graph->full_nodes = grow(graph, graph->full_nodes, graph->full_count, sizeof *graph->full_nodes);
     if (graph->error == BATON_OK) {
         const struct graph_node *const plain = &graph->nodes[node];
-        graph->entries[node].full = graph->full_count;
+        graph->labels[node].full = graph->full_count;
         graph->full_nodes[graph->full_count++] = (struct full_node){
             {.run = plain->run, .arg = plain->arg, .options = options, .graph = graph}, node};
         graph->has_priorities |= options->priority != 0;
@@ -112,15 +111,15 @@ baton_node baton_graph_add(struct baton_graph *graph, const char *name, baton_jo
         baton_graph_fail(graph, BATON_FULL, "the graph has more than %u jobs", node);
     }
     graph->nodes = grow(graph, graph->nodes, node, sizeof *graph->nodes);
-    graph->entries = grow(graph, graph->entries, node, sizeof *graph->entries);
+    graph->labels = grow(graph, graph->labels, node, sizeof *graph->labels);
     if (graph->error != BATON_OK) {
         return BATON_NO_NODE;
     }
-    graph->nodes[node] = (struct graph_node){.run = run, .arg = arg};
-    graph->entries[node] =
-        (struct graph_entry){.name = name, .newest_dependency = NO_INDEX, .full = NO_INDEX};
+    graph->nodes[node] =
+        (struct graph_node){.run = run, .arg = arg, .newest_dependency = NO_INDEX, .last_waiter = NO_INDEX};
+    graph->labels[node] = (struct graph_label){name, NO_INDEX};
     graph->node_count++;
-    graph->linked = false;
+    graph->is_sorted = false;
     if (options != NULL) {
         make_full(graph, node, options);
     }
@@ -141,85 +140,22 @@ baton_status baton_graph_depend(struct baton_graph *graph, baton_node node, bato
                          node, dependency, graph->node_count);
     } else if (edge == BATON_GRAPH_MOST_DEPENDENCIES) {
         baton_graph_fail(graph, BATON_FULL, "the graph has more than %u dependencies", edge);
-    } else if (delay_ticks != 0 && graph->entries[node].full == NO_INDEX) {
+    } else if (delay_ticks != 0 && full_job(graph, node) == NULL) {
         make_full(graph, node, &no_options);
     }
     graph->edges = grow(graph, graph->edges, edge, sizeof *graph->edges);
     if (graph->error != BATON_OK) {
         return graph->error;
     }
-    struct graph_entry *const entry = &graph->entries[node];
-    graph->edges[edge] = (struct graph_edge){dependency, node, entry->newest_dependency, delay_ticks};
-    entry->newest_dependency = graph->edge_count++;
-    entry->dependencies++;
+    uint32_t *const newest = &graph->nodes[node].newest_dependency;
+    graph->edges[edge] = (struct graph_edge){dependency, node, *newest, NO_INDEX, delay_ticks};
+    *newest = graph->edge_count++;
     graph->has_forward_edge |= dependency >= node;
-    graph->linked = false;
+    graph->is_sorted = false;
     return BATON_OK;
 }
 
 struct baton_job *baton_graph_job(struct baton_graph *graph)
 {
     return &graph->job;
-}
-
-const char *baton_graph_name(const struct baton_graph *graph, baton_node node)
-{
-    return node < graph->node_count ? graph->entries[node].name : NULL;
-}
-
-baton_node baton_graph_blocker(const struct baton_graph *graph, baton_node node)
-{
-    baton_node blocker = BATON_NO_NODE;
-    uint32_t edge = node < graph->node_count ? graph->entries[node].newest_dependency : NO_INDEX;
-    for (; edge != NO_INDEX; edge = graph->edges[edge].older_dependency) {
-        const baton_node dependency = graph->edges[edge].dependency;
-        const enum baton_job_state state = node_state(&graph->nodes[dependency]);
-        if (state > BATON_JOB_SUCCEEDED) {
-            return dependency;
-        }
-        blocker = state != BATON_JOB_SUCCEEDED ? dependency : blocker;
-    }
-    return blocker;
-}
-
-/* NULL unless the node has a full job. */
-static const struct baton_job *job_of(const struct baton_graph *graph, baton_node node)
-{
-    const uint32_t full = node < graph->node_count ? graph->entries[node].full : NO_INDEX;
-    return full != NO_INDEX ? &graph->full_nodes[full].job : NULL;
-}
-
-static enum baton_job_state reason_for_waiting(const struct baton_graph *graph, baton_node node)
-{
-    const struct baton_job *const job = job_of(graph, node);
-    if (job != NULL && outcome_is_active(job)) {
-        const enum baton_job_state phase = baton_job_state(job);
-        if (phase != BATON_JOB_AWAITING_WORKER) {
-            return phase;
-        }
-    } else if (baton_graph_blocker(graph, node) != BATON_NO_NODE) {
-        return BATON_JOB_AWAITING_DEPENDENCY;
-    } else if (baton_load(&graph->started, BATON_RELAXED) == 0) {
-        return BATON_JOB_AWAITING_GRAPH;
-    }
-    return baton_load(&graph->running, BATON_RELAXED) >= graph->parallelism ? BATON_JOB_AWAITING_SLOT
-                                                                            : BATON_JOB_AWAITING_WORKER;
-}
-
-enum baton_job_state baton_graph_state(const struct baton_graph *graph, baton_node node)
-{
-    if (node >= graph->node_count) {
-        return BATON_JOB_IDLE;
-    }
-    /* The node's own word is read last, since it overrules a reason that has gone out of date. */
-    const enum baton_job_state reason =
-        outcome_is_active(&graph->job) ? reason_for_waiting(graph, node) : BATON_JOB_IDLE;
-    const enum baton_job_state state = node_state(&graph->nodes[node]);
-    return state != BATON_JOB_IDLE ? state : reason;
-}
-
-struct baton_job_counts baton_graph_report(const struct baton_graph *graph, baton_node node)
-{
-    const struct baton_job *const job = job_of(graph, node);
-    return job != NULL ? baton_job_report(job) : (struct baton_job_counts){0};
 }

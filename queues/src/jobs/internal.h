@@ -47,6 +47,7 @@ struct worker {
     baton_atomic_u32 finished; /* others read these two, under the pool's lock */
     uint32_t streak;           /* jobs run since it last ran dry */
     struct spinner spinner;
+    struct baton_doorbell raided;
 
     /* Under the pool's lock. */
     BATON_CACHE_ALIGNED struct baton_timer_link in_sleepers;
@@ -130,6 +131,11 @@ static inline enum pool_phase phase_of(const struct baton_jobs *pool)
     return (enum pool_phase)baton_load(&pool->phase, BATON_RELAXED);
 }
 
+static inline bool is_outranked(const struct baton_jobs *pool)
+{
+    return baton_load(&pool->urgent, BATON_RELAXED) != 0;
+}
+
 static inline void set_phase(struct baton_job *job, enum baton_job_state phase)
 {
     baton_store(&job->phase, (uint32_t)phase, BATON_RELAXED);
@@ -154,6 +160,8 @@ void baton_jobs_unlist_locked(struct baton_jobs *pool, struct baton_job *job);
 void baton_jobs_gather_locked(struct baton_jobs *pool);
 void baton_jobs_move_to_front_locked(struct baton_jobs *pool, struct baton_job *job);
 void baton_jobs_take_back_locked(struct baton_jobs *pool, struct hand *hand, struct haul haul);
+/* How many of `on_offer` to deal at once, so that some are left for each other worker. */
+uint32_t baton_jobs_share_locked(const struct baton_jobs *pool, uint32_t on_offer, uint32_t most);
 /* Deal the most urgent work, that of one listed job, or the plain jobs that lead a group's list. False if
  * there turns out to be none. */
 bool baton_jobs_deal_locked(struct baton_jobs *pool, struct hand *hand);

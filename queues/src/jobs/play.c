@@ -65,7 +65,7 @@ static uint32_t play_plain(struct worker *worker, struct hand *hand)
     }
     for (uint32_t played = 0;; worker->started++) {
         run_plain(worker, hand->jobs[played++]);
-        if (baton_load(&worker->pool->urgent, BATON_RELAXED) != 0 || !hand_claim(hand, played)) {
+        if (is_outranked(worker->pool) || !hand_claim(hand, played)) {
             return played;
         }
     }
@@ -88,12 +88,23 @@ static uint32_t play_batch(struct worker *worker, struct hand *hand)
 {
     struct baton_jobs *const pool = worker->pool;
     const bool timed = hand->count >= BATON_JOBS_FEWEST_TIMED && pool->size > 1;
+    hand_open(hand, &worker->raided);
+    hand->harvested = 0;
+    hand->dealt_at = pool->deals;
+    hand->in_dealt.prev = NULL;
+    if (hand->count > 1) {
+        list_append(&pool->dealt, &hand->in_dealt);
+    }
     let_go(pool);
     const baton_ticks start = timed ? baton_now() : 0;
     const uint32_t played = hand->graph != NULL ? baton_graph_play(hand) : play_plain(worker, hand);
     const bool brisk = timed && baton_now() - start < (baton_ticks)played * BRISK_NS;
     baton_mutex_lock(&pool->lock);
     pool->brisk = timed ? brisk : pool->brisk;
+    if (hand->count > 1 && !is_linked(&hand->in_dealt)) {
+        baton_doorbell_unwatch(
+            &worker->raided); /* or a raid that met no claim would cut the next hand short */
+    }
     baton_jobs_take_back_locked(pool, hand, hand_close(hand, played));
     return played;
 }
@@ -104,6 +115,7 @@ void baton_jobs_play_locked(struct worker *worker, struct hand *hand)
     struct baton_job *const outer = worker->current;
     uint32_t played = 1;
     pool->playing = hand;
+    pool->deals++;
     if (hand->graph != NULL) {
         worker->current = &hand->graph->stand_in;
         played = play_batch(worker, hand);

@@ -144,7 +144,7 @@ static BATON_NOINLINE baton_status submit_managed(struct baton_jobs *pool, struc
     if (baton_load(&job->completion_is_due, BATON_RELAXED) != 0) {
         return BATON_BUSY;
     }
-    baton_status status = is_whole_graph(job) ? baton_graph_link(job->graph) : BATON_OK;
+    baton_status status = is_whole_graph(job) ? baton_graph_sort(job->graph) : BATON_OK;
     if (status == BATON_OK) {
         status = baton_job_error(job) != NULL ? BATON_INVALID : admit(pool, job, deadline);
     }

@@ -57,7 +57,7 @@ void baton_jobs_move_to_front_locked(struct baton_jobs *pool, struct baton_job *
 
 void baton_jobs_take_back_locked(struct baton_jobs *pool, struct hand *hand, struct haul haul)
 {
-    if (haul.exhausted && is_linked(&hand->in_dealt)) {
+    if (is_linked(&hand->in_dealt)) {
         list_remove(&hand->in_dealt);
     }
     if (hand->graph != NULL) {
@@ -74,29 +74,26 @@ static struct hand *hand_of(struct baton_timer_link *in_dealt)
     return BATON_CONTAINER_OF(in_dealt, struct hand, in_dealt);
 }
 
-static void raid(struct baton_jobs *pool, struct hand *victim, bool all)
+/* Returns how many entries it took. */
+static uint32_t raid(struct baton_jobs *pool, struct hand *victim)
 {
-    baton_jobs_take_back_locked(pool, victim, hand_raid(victim, all));
+    const struct haul haul = hand_raid(victim);
+    baton_jobs_take_back_locked(pool, victim, haul);
+    return haul.end - haul.first;
 }
 
 void baton_jobs_gather_locked(struct baton_jobs *pool)
 {
     while (!list_is_empty(&pool->dealt)) {
-        raid(pool, hand_of(pool->dealt.prev), true);
+        (void)raid(pool, hand_of(pool->dealt.prev));
     }
     spill_inbox(pool);
 }
 
-static bool open_hand(struct baton_jobs *pool, struct hand *hand)
+uint32_t baton_jobs_share_locked(const struct baton_jobs *pool, uint32_t on_offer, uint32_t most)
 {
-    hand_open(hand);
-    hand->harvested = 0;
-    hand->dealt_at = ++pool->deals;
-    hand->in_dealt.prev = NULL;
-    if (hand->count > 1) {
-        list_append(&pool->dealt, &hand->in_dealt);
-    }
-    return hand->count > 0;
+    const uint32_t share = pool->brisk ? on_offer : (on_offer + pool->size - 1) / pool->size;
+    return share < most ? share : most;
 }
 
 bool baton_jobs_deal_from_locked(struct baton_jobs *pool, struct baton_job *job, struct hand *hand)
@@ -108,7 +105,7 @@ bool baton_jobs_deal_from_locked(struct baton_jobs *pool, struct baton_job *job,
     if (job->graph != NULL) {
         baton_graph_deal_locked(job->graph, hand);
     }
-    return open_hand(pool, hand);
+    return hand->count > 0;
 }
 
 bool baton_jobs_deal_group_locked(struct baton_jobs *pool, const struct baton_job_group *group,
@@ -126,39 +123,39 @@ bool baton_jobs_deal_group_locked(struct baton_jobs *pool, const struct baton_jo
         baton_jobs_unlist_locked(pool, job);
         hand->jobs[hand->count++] = job;
     }
-    return open_hand(pool, hand);
+    return hand->count > 0;
 }
 
 /* Plain jobs from the front of the list, or else from the inbox. */
-static bool deal_plain(struct baton_jobs *pool, struct hand *hand)
+static bool deal_plain(struct baton_jobs *pool, struct hand *hand, uint32_t most)
 {
     hand->graph = NULL;
     hand->count = 0;
     struct baton_job *job = NULL;
-    while (hand->count < pool->deal_size && (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL &&
-           is_plain(job)) {
+    while (hand->count < most && hand->count < pool->deal_size && (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL && is_plain(job)) {
         baton_jobs_unlist_locked(pool, job);
         hand->jobs[hand->count++] = job;
     }
     if (hand->count == 0) {
         hand->count = (uint32_t)job_inbox_try_pop_n(&pool->inbox, hand->jobs, pool->deal_size);
     }
-    return hand->count > 0 && open_hand(pool, hand);
+    return hand->count > 0;
 }
 
 bool baton_jobs_deal_locked(struct baton_jobs *pool, struct hand *hand)
 {
     if (!list_is_empty(&pool->dealt) &&
         pool->deals - hand_of(pool->dealt.next)->dealt_at > (uint64_t)STALE_AFTER_DEALS_EACH * pool->size) {
-        raid(pool, hand_of(pool->dealt.next), true);
+        (void)raid(pool, hand_of(pool->dealt.next));
     }
-    for (;;) {
+    for (uint32_t most = pool->deal_size;;) {
         struct baton_job *job = ready_first(&pool->ready, NORMAL_RANK);
-        if ((job == NULL || is_plain(job)) && deal_plain(pool, hand)) {
+        if ((job == NULL || is_plain(job)) && deal_plain(pool, hand, most)) {
             return true;
         }
         if (job == NULL && !list_is_empty(&pool->dealt)) {
-            raid(pool, hand_of(pool->dealt.next), false);
+            /* The later half is left for the victim, or each would raid the other for every job. */
+            most = raid(pool, hand_of(pool->dealt.next)) / 2 + 1;
         } else if (job == NULL && (job = ready_first(&pool->ready, RANKS - 1)) == NULL) {
             return false;
         } else if (baton_jobs_deal_from_locked(pool, job, hand)) {

@@ -1,4 +1,4 @@
-/* What a job says about itself. */
+/* What a job or a graph says about itself. */
 #include "graph.h"
 
 enum baton_job_state baton_job_state(const struct baton_job *job)
@@ -82,4 +82,59 @@ const char *baton_job_error(const struct baton_job *job)
         return "the job has no function to run";
     }
     return baton_job_options_error(job->options, false);
+}
+
+const char *baton_graph_name(const struct baton_graph *graph, baton_node node)
+{
+    return node < graph->node_count ? graph->labels[node].name : NULL;
+}
+
+baton_node baton_graph_blocker(const struct baton_graph *graph, baton_node node)
+{
+    baton_node blocker = BATON_NO_NODE;
+    uint32_t edge = node < graph->node_count ? graph->nodes[node].newest_dependency : NO_INDEX;
+    for (; edge != NO_INDEX; edge = graph->edges[edge].older_dependency) {
+        const baton_node dependency = graph->edges[edge].dependency;
+        const enum baton_job_state state = node_state(graph, dependency);
+        if (state > BATON_JOB_SUCCEEDED) {
+            return dependency;
+        }
+        blocker = state != BATON_JOB_SUCCEEDED ? dependency : blocker;
+    }
+    return blocker;
+}
+
+static enum baton_job_state reason_for_waiting(const struct baton_graph *graph, baton_node node)
+{
+    const struct baton_job *const job = full_job(graph, node);
+    if (job != NULL && outcome_is_active(job)) {
+        const enum baton_job_state phase = baton_job_state(job);
+        if (phase != BATON_JOB_AWAITING_WORKER) {
+            return phase;
+        }
+    } else if (baton_graph_blocker(graph, node) != BATON_NO_NODE) {
+        return BATON_JOB_AWAITING_DEPENDENCY;
+    } else if (baton_load(&graph->started, BATON_RELAXED) == 0) {
+        return BATON_JOB_AWAITING_GRAPH;
+    }
+    return baton_load(&graph->running, BATON_RELAXED) >= graph->parallelism ? BATON_JOB_AWAITING_SLOT
+                                                                            : BATON_JOB_AWAITING_WORKER;
+}
+
+enum baton_job_state baton_graph_state(const struct baton_graph *graph, baton_node node)
+{
+    if (node >= graph->node_count) {
+        return BATON_JOB_IDLE;
+    }
+    /* The node's own word is read last, since it overrules a reason that has gone out of date. */
+    const enum baton_job_state reason =
+        outcome_is_active(&graph->job) ? reason_for_waiting(graph, node) : BATON_JOB_IDLE;
+    const enum baton_job_state state = node_state(graph, node);
+    return state >= BATON_JOB_RUNNING ? state : reason;
+}
+
+struct baton_job_counts baton_graph_report(const struct baton_graph *graph, baton_node node)
+{
+    const struct baton_job *const job = node < graph->node_count ? full_job(graph, node) : NULL;
+    return job != NULL ? baton_job_report(job) : (struct baton_job_counts){0};
 }

@@ -14,8 +14,9 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "jobs/graph_build.c"
-#include "jobs/graph_link.c"
+#include "jobs/graph_ready.c"
 #include "jobs/graph_run.c"
+#include "jobs/graph_sort.c"
 #include "jobs/lifecycle.c"
 #include "jobs/play.c"
 #include "jobs/pool.c"

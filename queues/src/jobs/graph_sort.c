@@ -1,0 +1,108 @@
+/* Putting each node after its dependencies, and refusing a cycle. */
+#include "graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMES_IN_A_CYCLE = 8 };
+enum mark { UNSEEN, ON_PATH, LISTED };
+
+/* A depth-first search, with the edges that led to where it stands in place of recursion. */
+struct search {
+    uint8_t *marks;
+    uint32_t *path;
+};
+
+static void list(struct baton_graph *graph, baton_node node)
+{
+    if (full_job(graph, node) == NULL) {
+        graph->order[graph->order_count++] = node;
+    }
+}
+
+/* The path's last edge leads back to one of its nodes. */
+static void name_the_cycle(struct baton_graph *graph, const uint32_t *path, uint32_t length)
+{
+    const struct graph_edge *const edges = graph->edges;
+    while (edges[path[0]].node != edges[path[length - 1]].dependency) {
+        path++;
+        length--;
+    }
+    uint32_t lowest = 0;
+    for (uint32_t i = 1; i < length; i++) {
+        lowest = edges[path[i]].node < edges[path[lowest]].node ? i : lowest;
+    }
+    baton_graph_fail(graph, BATON_INVALID, "a cycle of %u: ", length);
+    for (uint32_t i = 0; i < length && i < MOST_NAMES_IN_A_CYCLE; i++) {
+        const baton_node node = edges[path[(lowest + i) % length]].node;
+        baton_graph_blame(graph, graph->labels[node].name, node);
+        baton_graph_fail(graph, BATON_INVALID, " needs ");
+    }
+    baton_graph_fail(graph, BATON_INVALID, "%s", length > MOST_NAMES_IN_A_CYCLE ? "... needs " : "");
+    baton_graph_blame(graph, graph->labels[edges[path[lowest]].node].name, edges[path[lowest]].node);
+}
+
+static void list_after_its_dependencies(struct baton_graph *graph, struct search search, baton_node node)
+{
+    uint32_t depth = 0;
+    uint32_t edge = graph->nodes[node].newest_dependency;
+    search.marks[node] = ON_PATH;
+    for (;;) {
+        if (edge == NO_INDEX) {
+            search.marks[node] = LISTED;
+            list(graph, node);
+            if (depth == 0) {
+                return;
+            }
+            edge = search.path[--depth];
+            node = graph->edges[edge].node;
+        }
+        const baton_node dependency = graph->edges[edge].dependency;
+        if (search.marks[dependency] == LISTED) {
+            edge = graph->edges[edge].older_dependency;
+            continue;
+        }
+        search.path[depth++] = edge;
+        if (search.marks[dependency] == ON_PATH) {
+            name_the_cycle(graph, search.path, depth);
+            return;
+        }
+        node = dependency;
+        edge = graph->nodes[node].newest_dependency;
+        search.marks[node] = ON_PATH;
+    }
+}
+
+static void list_by_search(struct baton_graph *graph)
+{
+    const struct search search = {baton_graph_resize(graph, NULL, graph->node_count, sizeof *search.marks),
+                                  baton_graph_resize(graph, NULL, graph->node_count, sizeof *search.path)};
+    if (graph->error == BATON_OK) {
+        memset(search.marks, UNSEEN, graph->node_count);
+    }
+    for (baton_node node = 0; node < graph->node_count && graph->error == BATON_OK; node++) {
+        if (search.marks[node] == UNSEEN) {
+            list_after_its_dependencies(graph, search, node);
+        }
+    }
+    free(search.marks);
+    free(search.path);
+}
+
+baton_status baton_graph_sort(struct baton_graph *graph)
+{
+    if (graph->is_sorted || graph->node_count == 0) {
+        return graph->error;
+    }
+    graph->is_sorted = true;
+    graph->order_count = 0;
+    graph->order = baton_graph_resize(graph, graph->order, graph->node_count, sizeof *graph->order);
+    if (graph->has_forward_edge) {
+        list_by_search(graph);
+    } else if (graph->error == BATON_OK) {
+        for (baton_node node = 0; node < graph->node_count; node++) {
+            list(graph, node);
+        }
+    }
+    return graph->error;
+}
