@@ -5,6 +5,9 @@
  * have. Only a node that comes too early is examined: it waits on what it lacks, and is queued once that has
  * succeeded. So a run keeps no counts for most nodes, and reads memory in the order that it was written.
  *
+ * A plain node that is the only dependent of another, and needs nothing else, is its follower. It is not in
+ * the order: it runs straight after that one, so a chain takes the lock no more often than a wide graph does.
+ *
  * Any other node also has a full job, which goes the way of all jobs. Full nodes are examined when a run
  * starts. So are all nodes where priorities or a limit must be kept, and all that are left after a failure.
  *
@@ -22,22 +25,23 @@ enum { NODE_STATE_MASK = 0xff, NEXT_RUN = NODE_STATE_MASK + 1 };
 struct graph_node {
     baton_job_fn *run;
     void *arg;
-    /* A state plus the run that it belongs to, so that a new run need not reset it. Before it starts, a node
-     * is idle, or once examined awaits a dependency or a worker. */
+    /* Idle until it has started or is final. The run is added to it, so that a new run need not reset it. */
     baton_atomic_u32 state;
     uint32_t newest_dependency; /* an edge */
+    baton_node follower;
+    uint32_t leaders; /* how many run before it in its chain */
+};
 
-    /* Under the pool's lock. */
+/* A node's part under the pool's lock, kept off the lines that workers write. */
+struct graph_wait {
     uint32_t last_waiter; /* an edge, in a circular list of those that wait for this node */
-    union {
-        uint32_t unmet;  /* while it awaits a dependency */
-        baton_node next; /* in the queue, or among skipped nodes that have waiters to tell */
-    };
+    uint32_t unmet;       /* once it has been examined; 0 if it is ready or skipped */
 };
 
 /* What running a plain node does not touch. */
 struct graph_label {
     const char *name;
+    uint32_t dependents;
     uint32_t full; /* an index into the full nodes */
 };
 
@@ -69,10 +73,12 @@ struct baton_graph {
     uint32_t full_count;
     uint32_t edge_count;
 
-    /* The plain nodes. Made at submission, and kept until the graph changes. */
+    /* Made at submission, and kept until the graph changes. */
     bool is_sorted;
-    baton_node *order;
     uint32_t order_count;
+    baton_node *order; /* the plain nodes that follow none */
+    baton_node *queue; /* of plain nodes that were examined and are ready; each enters once a run at most */
+    struct graph_wait *waits;
 
     baton_atomic_u32 run; /* counts in steps of NEXT_RUN; it may wrap, since each run writes every state */
     baton_atomic_u32 stopping;
@@ -85,10 +91,9 @@ struct baton_graph {
     baton_atomic_u32 running; /* hands */
     uint32_t busy;            /* full nodes that are released and not final, and calls that need the graph */
     uint32_t scanned;         /* how much of `order` has been dealt or examined */
-    uint32_t succeeded;
-    uint32_t queued; /* plain nodes that were examined and are ready */
-    baton_node first_queued;
-    baton_node last_queued;
+    uint32_t succeeded;       /* nodes without a follower: one for each in `order`, and each full one */
+    uint32_t queue_head;
+    uint32_t queue_tail;
     struct ready_set ready; /* full nodes */
 };
 
@@ -142,14 +147,14 @@ baton_status baton_graph_sort(struct baton_graph *graph);
 /* graph_ready.c: which nodes may start. The caller holds the graph open, by a hand or by `busy`. */
 /* For a node that is in no hand, queue or list: finds out whether it is ready, or passes on its result. */
 void baton_graph_place_locked(struct baton_graph *graph, baton_node node);
-void baton_graph_examine_the_rest_locked(struct baton_graph *graph);
+void baton_graph_examine_more_locked(struct baton_graph *graph, uint32_t most);
 
 /* graph_run.c */
 void baton_graph_reset(struct baton_graph *graph);
 /* Starts the graph if need be, and deals plain nodes, one full node's job, or nothing. */
 void baton_graph_deal_locked(struct baton_graph *graph, struct hand *hand);
-/* Without the lock. Returns how many entries it played. */
-uint32_t baton_graph_play(struct hand *hand);
+/* Without the lock. Returns how many entries it played, and adds the followers that it ran. */
+uint32_t baton_graph_play(struct hand *hand, uint32_t *followers);
 void baton_graph_take_back_locked(struct hand *hand, struct haul haul);
 /* Lists the graph's job or takes it off the list, to match whether a node might start. If the run is over it
  * ends it, and the graph may then be freed. */

@@ -36,7 +36,8 @@ void baton_graph_destroy(struct baton_graph *graph)
         return;
     }
     require_idle(graph);
-    void *const parts[] = {graph->nodes, graph->labels, graph->full_nodes, graph->edges, graph->order, graph};
+    void *const parts[] = {graph->nodes, graph->labels, graph->full_nodes, graph->edges,
+                           graph->order, graph->queue,  graph->waits,      graph};
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
         free(parts[i]);
     }
@@ -115,9 +116,8 @@ baton_node baton_graph_add(struct baton_graph *graph, const char *name, baton_jo
     if (graph->error != BATON_OK) {
         return BATON_NO_NODE;
     }
-    graph->nodes[node] =
-        (struct graph_node){.run = run, .arg = arg, .newest_dependency = NO_INDEX, .last_waiter = NO_INDEX};
-    graph->labels[node] = (struct graph_label){name, NO_INDEX};
+    graph->nodes[node] = (struct graph_node){.run = run, .arg = arg, .newest_dependency = NO_INDEX};
+    graph->labels[node] = (struct graph_label){.name = name, .full = NO_INDEX};
     graph->node_count++;
     graph->is_sorted = false;
     if (options != NULL) {
@@ -150,6 +150,7 @@ baton_status baton_graph_depend(struct baton_graph *graph, baton_node node, bato
     uint32_t *const newest = &graph->nodes[node].newest_dependency;
     graph->edges[edge] = (struct graph_edge){dependency, node, *newest, NO_INDEX, delay_ticks};
     *newest = graph->edge_count++;
+    graph->labels[dependency].dependents++;
     graph->has_forward_edge |= dependency >= node;
     graph->is_sorted = false;
     return BATON_OK;

@@ -4,11 +4,9 @@
 
 static void release(struct baton_graph *graph, baton_node node)
 {
-    set_node_state(graph, node, BATON_JOB_AWAITING_WORKER);
     struct baton_job *const job = full_job(graph, node);
     if (job == NULL) {
-        *(graph->queued++ == 0 ? &graph->first_queued : &graph->nodes[graph->last_queued].next) = node;
-        graph->last_queued = node;
+        graph->queue[graph->queue_tail++] = node;
         return;
     }
     const baton_deadline own =
@@ -26,7 +24,7 @@ static void meet_dependency(struct baton_graph *graph, const struct graph_edge *
         const baton_deadline due = baton_after_ticks(edge->delay_ticks);
         job->due = due > job->due ? due : job->due;
     }
-    if (--graph->nodes[edge->node].unmet == 0) {
+    if (--graph->waits[edge->node].unmet == 0) {
         release(graph, edge->node);
     }
 }
@@ -34,33 +32,40 @@ static void meet_dependency(struct baton_graph *graph, const struct graph_edge *
 static void add_waiter(struct baton_graph *graph, uint32_t edge)
 {
     struct graph_edge *const edges = graph->edges;
-    uint32_t *const last = &graph->nodes[edges[edge].dependency].last_waiter;
+    uint32_t *const last = &graph->waits[edges[edge].dependency].last_waiter;
     edges[edge].next_waiter = *last != NO_INDEX ? edges[*last].next_waiter : edge;
     edges[*last != NO_INDEX ? *last : edge].next_waiter = edge;
     *last = edge;
 }
 
-/* The node is final. Its waiters are a step nearer to starting, or they are skipped, and so are theirs. */
+static void skip(struct baton_graph *graph, baton_node node)
+{
+    graph->waits[node].unmet = 0;
+    set_node_state(graph, node, BATON_JOB_SKIPPED);
+}
+
+/* The node is final, and has no follower unless it failed. Its waiters are a step nearer to starting, or they
+ * are skipped, and so are theirs. A skipped node is never queued, so the queue's far end can stack them. */
 static void tell_waiters(struct baton_graph *graph, baton_node node, bool succeeded)
 {
-    for (baton_node skipped = BATON_NO_NODE;; node = skipped, skipped = graph->nodes[node].next) {
-        const uint32_t last = graph->nodes[node].last_waiter;
-        graph->nodes[node].last_waiter = NO_INDEX;
+    for (uint32_t top = graph->node_count;; node = graph->queue[top++]) {
+        while (!succeeded && graph->nodes[node].follower != BATON_NO_NODE) {
+            node = graph->nodes[node].follower;
+            skip(graph, node);
+        }
+        const uint32_t last = graph->waits[node].last_waiter;
+        graph->waits[node].last_waiter = NO_INDEX;
         for (uint32_t edge = last, told = NO_INDEX; told != last; told = edge) {
             edge = graph->edges[edge].next_waiter;
             const baton_node waiter = graph->edges[edge].node;
-            if (node_state(graph, waiter) != BATON_JOB_AWAITING_DEPENDENCY) {
-                continue; /* another dependency has failed it */
-            }
-            if (succeeded) {
+            if (graph->waits[waiter].unmet != 0 && succeeded) {
                 meet_dependency(graph, &graph->edges[edge]);
-            } else {
-                set_node_state(graph, waiter, BATON_JOB_SKIPPED);
-                graph->nodes[waiter].next = skipped;
-                skipped = waiter;
+            } else if (graph->waits[waiter].unmet != 0) {
+                skip(graph, waiter);
+                graph->queue[--top] = waiter;
             }
         }
-        if (skipped == BATON_NO_NODE) {
+        if (top == graph->node_count) {
             return;
         }
     }
@@ -74,7 +79,7 @@ static void examine(struct baton_graph *graph, baton_node node)
          edge = graph->edges[edge].older_dependency) {
         const enum baton_job_state state = node_state(graph, graph->edges[edge].dependency);
         if (state > BATON_JOB_SUCCEEDED) {
-            set_node_state(graph, node, BATON_JOB_SKIPPED);
+            skip(graph, node);
             tell_waiters(graph, node, false);
             return;
         }
@@ -83,17 +88,15 @@ static void examine(struct baton_graph *graph, baton_node node)
             unmet++;
         }
     }
+    graph->waits[node].unmet = unmet;
     if (unmet == 0) {
         release(graph, node);
-    } else {
-        graph->nodes[node].unmet = unmet;
-        set_node_state(graph, node, BATON_JOB_AWAITING_DEPENDENCY);
     }
 }
 
-void baton_graph_examine_the_rest_locked(struct baton_graph *graph)
+void baton_graph_examine_more_locked(struct baton_graph *graph, uint32_t most)
 {
-    while (graph->scanned < graph->order_count) {
+    for (uint32_t i = 0; i < most && graph->scanned < graph->order_count; i++) {
         examine(graph, graph->order[graph->scanned++]);
     }
 }
@@ -101,18 +104,19 @@ void baton_graph_examine_the_rest_locked(struct baton_graph *graph)
 void baton_graph_place_locked(struct baton_graph *graph, baton_node node)
 {
     const enum baton_job_state state = node_state(graph, node);
-    graph->succeeded += state == BATON_JOB_SUCCEEDED ? 1 : 0;
+    const baton_node follower = graph->nodes[node].follower;
+    graph->succeeded += state == BATON_JOB_SUCCEEDED && follower == BATON_NO_NODE ? 1 : 0;
     if (is_stopping(graph)) {
         return;
     }
-    if (state == BATON_JOB_SUCCEEDED) {
+    if (state == BATON_JOB_SUCCEEDED && follower != BATON_NO_NODE) {
+        release(graph, follower);
+    } else if (state == BATON_JOB_SUCCEEDED) {
         tell_waiters(graph, node, true);
     } else if (state == BATON_JOB_IDLE) {
         examine(graph, node);
-    } else if (state == BATON_JOB_AWAITING_WORKER) {
-        release(graph, node);
     } else {
         tell_waiters(graph, node, false);
-        baton_graph_examine_the_rest_locked(graph); /* so that what is skipped says so at once */
+        baton_graph_examine_more_locked(graph, UINT32_MAX); /* so that what is skipped says so at once */
     }
 }

@@ -16,7 +16,8 @@ void baton_graph_reset(struct baton_graph *graph)
     baton_store(&graph->stopping, 0U, BATON_RELAXED);
     graph->scanned = 0;
     graph->succeeded = 0;
-    graph->queued = 0;
+    graph->queue_head = 0;
+    graph->queue_tail = 0;
     graph->fresh = true;
 }
 
@@ -24,8 +25,8 @@ void baton_graph_cancel_unstarted(struct baton_graph *graph)
 {
     graph->fresh = false;
     for (baton_node node = 0; node < graph->node_count; node++) {
-        graph->nodes[node].last_waiter = NO_INDEX;
-        if (node_state(graph, node) < BATON_JOB_RUNNING) {
+        graph->waits[node].last_waiter = NO_INDEX;
+        if (node_state(graph, node) == BATON_JOB_IDLE) {
             set_node_state(graph, node, BATON_JOB_CANCELLED);
         }
     }
@@ -34,7 +35,8 @@ void baton_graph_cancel_unstarted(struct baton_graph *graph)
 /* The plain nodes that could be dealt next. The queued ones have waited longer, and are surely ready. */
 static uint32_t plain_on_offer(const struct baton_graph *graph)
 {
-    return graph->queued != 0 ? graph->queued : graph->order_count - graph->scanned;
+    const uint32_t queued = graph->queue_tail - graph->queue_head;
+    return queued != 0 ? queued : graph->order_count - graph->scanned;
 }
 
 void baton_graph_review_locked(struct baton_graph *graph)
@@ -52,7 +54,7 @@ void baton_graph_review_locked(struct baton_graph *graph)
             baton_graph_cancel_unstarted(graph);
         }
         baton_store(&graph->started, 0U, BATON_RELAXED);
-        baton_job_end_attempt_locked(&graph->job, graph->succeeded == graph->node_count);
+        baton_job_end_attempt_locked(&graph->job, graph->succeeded == graph->order_count + graph->full_count);
     }
 }
 
@@ -75,28 +77,37 @@ static void start(struct baton_graph *graph)
         baton_graph_place_locked(graph, graph->full_nodes[i].node);
     }
     if (is_dealt_singly(graph)) {
-        baton_graph_examine_the_rest_locked(graph);
+        baton_graph_examine_more_locked(graph, UINT32_MAX);
     }
     graph->busy--;
+}
+
+/* Some are left for each other worker, unless the work is left to one. */
+static uint32_t share_of(const struct baton_graph *graph, uint32_t on_offer)
+{
+    const struct baton_jobs *const pool = graph->job.pool;
+    const uint32_t most = is_dealt_singly(graph) ? 1 : HAND_NODES;
+    const uint32_t share =
+        pool->brisk || on_offer < 2 || pool->size == 1 ? on_offer : on_offer / pool->size + 1;
+    return share < most ? share : most;
 }
 
 static void deal_plain_nodes(struct baton_graph *graph, struct hand *hand)
 {
     hand->graph = graph;
-    hand->count = baton_jobs_share_locked(graph->job.pool, plain_on_offer(graph),
-                                          is_dealt_singly(graph) ? 1 : HAND_NODES);
-    if (graph->queued != 0) {
-        hand->all_ready = true;
-        graph->queued -= hand->count;
-        for (uint32_t i = 0; i < hand->count; i++) {
-            hand->nodes[i] = graph->first_queued;
-            graph->first_queued = graph->nodes[graph->first_queued].next;
-        }
-    } else if (hand->count != 0) {
-        hand->all_ready = graph->full_count == 0 && graph->succeeded == graph->scanned;
-        memcpy(hand->nodes, &graph->order[graph->scanned], hand->count * sizeof *hand->nodes);
-        graph->scanned += hand->count;
+    hand->from_queue = graph->queue_head != graph->queue_tail;
+    if (hand->from_queue && !graph->job.pool->brisk && plain_on_offer(graph) < HAND_NODES) {
+        baton_graph_examine_more_locked(graph,
+                                        HAND_NODES); /* or workers share a narrow front in small hands */
     }
+    hand->count = share_of(graph, plain_on_offer(graph));
+    hand->all_ready = hand->from_queue || (graph->full_count == 0 && graph->succeeded == graph->scanned);
+    const baton_node *const from = hand->from_queue ? graph->queue : graph->order;
+    uint32_t *const position = hand->from_queue ? &graph->queue_head : &graph->scanned;
+    for (uint32_t i = 0, first = *position; i < hand->count; i++) {
+        hand->nodes[i] = from[first + i];
+    }
+    *position += hand->count;
 }
 
 void baton_graph_deal_locked(struct baton_graph *graph, struct hand *hand)
@@ -129,28 +140,44 @@ static bool dependencies_have_succeeded(const struct baton_graph *graph, baton_n
     return edge == NO_INDEX;
 }
 
-static inline bool run_node(struct baton_graph *graph, baton_node node)
+static bool may_be_outranked(const struct baton_graph *graph)
 {
-    set_node_state(graph, node, BATON_JOB_RUNNING);
-    if (BATON_UNLIKELY(!graph->nodes[node].run(&graph->stand_in, graph->nodes[node].arg))) {
-        set_node_state(graph, node, is_stopping(graph) ? BATON_JOB_CANCELLED : BATON_JOB_FAILED);
-        return false;
-    }
-    set_node_state(graph, node, BATON_JOB_SUCCEEDED);
-    return true;
+    return is_outranked(graph->job.pool) || rank_of(&graph->job) > NORMAL_RANK;
 }
 
-/* A node that is not ready is passed over, and a failure ends the hand. */
-uint32_t baton_graph_play(struct hand *hand)
+/* Runs the node and its followers, and leaves the last one that it got to. False unless all succeeded. */
+static inline bool run_chain(struct baton_graph *graph, baton_node *entry, uint32_t *followers)
+{
+    for (baton_node id = *entry; !is_stopping(graph); ++*followers) {
+        const struct graph_node *const node = &graph->nodes[id];
+        set_node_state(graph, id, BATON_JOB_RUNNING);
+        if (BATON_UNLIKELY(!node->run(&graph->stand_in, node->arg))) {
+            set_node_state(graph, id, is_stopping(graph) ? BATON_JOB_CANCELLED : BATON_JOB_FAILED);
+            return false;
+        }
+        set_node_state(graph, id, BATON_JOB_SUCCEEDED);
+        if (node->follower == BATON_NO_NODE || may_be_outranked(graph)) {
+            return node->follower == BATON_NO_NODE;
+        }
+        *entry = id = node->follower;
+    }
+    return false;
+}
+
+/* A node that is not ready is passed over, and one that leaves work undone ends the hand. */
+uint32_t baton_graph_play(struct hand *hand, uint32_t *followers)
 {
     struct baton_graph *const graph = hand->graph;
     const struct baton_jobs *const pool = graph->job.pool;
     const bool all_ready = hand->all_ready;
+    for (uint32_t i = 1; i < hand->count && hand->from_queue; i++) {
+        baton_prefetch_write(&graph->nodes[hand->nodes[i]]);
+    }
     uint32_t played = 0;
     do {
-        const baton_node node = hand->nodes[played++];
-        if (is_stopping(graph) ||
-            ((all_ready || dependencies_have_succeeded(graph, node)) && !run_node(graph, node))) {
+        baton_node *const entry = &hand->nodes[played++];
+        if ((all_ready || dependencies_have_succeeded(graph, *entry)) &&
+            !run_chain(graph, entry, followers)) {
             break;
         }
     } while (!is_outranked(pool) && hand_claim(hand, played));
@@ -160,9 +187,18 @@ uint32_t baton_graph_play(struct hand *hand)
 void baton_graph_take_back_locked(struct hand *hand, struct haul haul)
 {
     struct baton_graph *const graph = hand->graph;
+    if (hand->from_queue) {
+        graph->queue_head -= haul.end - haul.first;
+        memcpy(&graph->queue[graph->queue_head], &hand->nodes[haul.first],
+               (haul.end - haul.first) * sizeof *hand->nodes);
+    }
+    for (uint32_t i = haul.first; i < haul.end && !hand->from_queue; i++) {
+        baton_graph_place_locked(graph, hand->nodes[i]);
+    }
     for (uint32_t i = hand->harvested; i < haul.played; i++) {
         const baton_node node = hand->nodes[i];
-        if (BATON_LIKELY(graph->nodes[node].last_waiter == NO_INDEX &&
+        if (BATON_LIKELY(graph->waits[node].last_waiter == NO_INDEX &&
+                         graph->nodes[node].follower == BATON_NO_NODE &&
                          node_state(graph, node) == BATON_JOB_SUCCEEDED)) {
             graph->succeeded++;
         } else {
@@ -170,9 +206,6 @@ void baton_graph_take_back_locked(struct hand *hand, struct haul haul)
         }
     }
     hand->harvested = haul.played;
-    for (uint32_t i = haul.first; i < haul.end; i++) {
-        baton_graph_place_locked(graph, hand->nodes[i]);
-    }
     baton_graph_review_locked(graph);
 }
 

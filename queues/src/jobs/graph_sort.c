@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES_IN_A_CYCLE = 8 };
+enum {
+    MOST_NAMES_IN_A_CYCLE = 8,
+    MOST_FOLLOWERS = 31, /* in a row, before other work gets a turn */
+};
+
 enum mark { UNSEEN, ON_PATH, LISTED };
 
 /* A depth-first search, with the edges that led to where it stands in place of recursion. */
@@ -13,9 +17,33 @@ struct search {
     uint32_t *path;
 };
 
+/* The node that this one can follow, if any. With priorities, another might outrank it. */
+static struct graph_node *leader_of(const struct baton_graph *graph, baton_node node)
+{
+    const uint32_t edge = graph->nodes[node].newest_dependency;
+    if (edge == NO_INDEX || graph->edges[edge].older_dependency != NO_INDEX || graph->has_priorities) {
+        return NULL;
+    }
+    const baton_node leader = graph->edges[edge].dependency;
+    return graph->labels[leader].dependents == 1 && full_job(graph, leader) == NULL &&
+                   graph->nodes[leader].leaders < MOST_FOLLOWERS
+               ? &graph->nodes[leader]
+               : NULL;
+}
+
+/* Its dependencies have been listed. */
 static void list(struct baton_graph *graph, baton_node node)
 {
-    if (full_job(graph, node) == NULL) {
+    graph->nodes[node].follower = BATON_NO_NODE;
+    graph->waits[node].last_waiter = NO_INDEX;
+    if (full_job(graph, node) != NULL) {
+        return;
+    }
+    struct graph_node *const leader = leader_of(graph, node);
+    graph->nodes[node].leaders = leader != NULL ? leader->leaders + 1 : 0;
+    if (leader != NULL) {
+        leader->follower = node;
+    } else {
         graph->order[graph->order_count++] = node;
     }
 }
@@ -97,6 +125,8 @@ baton_status baton_graph_sort(struct baton_graph *graph)
     graph->is_sorted = true;
     graph->order_count = 0;
     graph->order = baton_graph_resize(graph, graph->order, graph->node_count, sizeof *graph->order);
+    graph->queue = baton_graph_resize(graph, graph->queue, graph->node_count, sizeof *graph->queue);
+    graph->waits = baton_graph_resize(graph, graph->waits, graph->node_count, sizeof *graph->waits);
     if (graph->has_forward_edge) {
         list_by_search(graph);
     } else if (graph->error == BATON_OK) {

@@ -22,6 +22,7 @@ struct hand {
     BATON_CACHE_ALIGNED baton_atomic_u32 claimed;
     baton_atomic_u32 end; /* `count`, until a raid */
     uint32_t count;       /* as dealt */
+    bool from_queue;      /* its nodes have been examined */
     bool all_ready;       /* each node's dependencies have succeeded, or come before it in this hand */
     struct baton_doorbell *bell;
     struct baton_graph *graph; /* whose plain nodes these are; NULL for jobs */

@@ -22,7 +22,7 @@
 #define BATON_JOBS_INBOX_SIZE BATON_JOBS_DEFAULT_BACKLOG /* more spills into the ready lists */
 #endif
 #ifndef BATON_JOBS_FEWEST_TIMED
-#define BATON_JOBS_FEWEST_TIMED 4 /* a smaller hand is not worth reading the clock for */
+#define BATON_JOBS_FEWEST_TIMED 4 /* a smaller hand is seldom timed */
 #endif
 
 enum { BRISK_NS = 100 }; /* a cache line's trip between distant cores costs more than a job this short */
@@ -83,7 +83,7 @@ struct baton_jobs {
     baton_atomic_u64 started;
     uint64_t finished;
     uint64_t deals;
-    uint64_t played;               /* entries of hands */
+    uint64_t played;               /* jobs and nodes */
     struct baton_timer_link dealt; /* hands that may hold unclaimed entries, the longest-standing first */
     uint32_t awake;                /* threads that are neither asleep nor waiting inside a job */
     uint32_t searching;            /* those of them that are looking for work, or were roused to */
@@ -160,8 +160,6 @@ void baton_jobs_unlist_locked(struct baton_jobs *pool, struct baton_job *job);
 void baton_jobs_gather_locked(struct baton_jobs *pool);
 void baton_jobs_move_to_front_locked(struct baton_jobs *pool, struct baton_job *job);
 void baton_jobs_take_back_locked(struct baton_jobs *pool, struct hand *hand, struct haul haul);
-/* How many of `on_offer` to deal at once, so that some are left for each other worker. */
-uint32_t baton_jobs_share_locked(const struct baton_jobs *pool, uint32_t on_offer, uint32_t most);
 /* Deal the most urgent work, that of one listed job, or the plain jobs that lead a group's list. False if
  * there turns out to be none. */
 bool baton_jobs_deal_locked(struct baton_jobs *pool, struct hand *hand);

@@ -1,6 +1,8 @@
 /* Playing a hand: running its jobs without the pool's lock, and accounting for them afterwards. */
 #include "graph.h"
 
+enum { SMALL_HANDS_PER_TIMING = 16 };
+
 void baton_jobs_settle_locked(struct worker *worker)
 {
     const uint32_t finished = baton_load(&worker->finished, BATON_RELAXED);
@@ -71,12 +73,35 @@ static uint32_t play_plain(struct worker *worker, struct hand *hand)
     }
 }
 
-static void attempt_managed(struct worker *worker, struct baton_job *job)
+/* Reading the clock costs as much as a few short jobs, so small hands are timed only now and then, and only
+ * while they come without pause. Returns 0 for a hand that is not timed. */
+static baton_ticks let_go_and_start_clock(struct worker *worker, const struct hand *hand)
 {
+    struct baton_jobs *const pool = worker->pool;
+    const bool in_a_run = worker->streak >= BATON_JOBS_FEWEST_TIMED;
+    const bool timed = pool->size > 1 && (hand->count >= BATON_JOBS_FEWEST_TIMED ||
+                                          (in_a_run && pool->deals % SMALL_HANDS_PER_TIMING == 0));
+    let_go(pool);
+    return timed ? baton_now() : 0;
+}
+
+static void stop_clock_and_lock(struct worker *worker, baton_ticks start, uint32_t jobs)
+{
+    struct baton_jobs *const pool = worker->pool;
+    const bool brisk = start != 0 && baton_now() - start < (baton_ticks)jobs * BRISK_NS;
+    baton_mutex_lock(&pool->lock);
+    pool->brisk = start != 0 ? brisk : pool->brisk;
+    pool->played += jobs;
+    worker->streak += jobs;
+}
+
+static void attempt_managed(struct worker *worker, const struct hand *hand)
+{
+    struct baton_job *const job = hand->jobs[0];
     baton_job_start_attempt_locked(job);
-    let_go(worker->pool);
+    const baton_ticks start = let_go_and_start_clock(worker, hand);
     const bool succeeded = call(worker, job);
-    baton_mutex_lock(&worker->pool->lock);
+    stop_clock_and_lock(worker, start, 1);
     if (job->graph != NULL) {
         COUNT_DOWN(&job->graph->running);
         baton_graph_review_locked(job->graph);
@@ -84,10 +109,9 @@ static void attempt_managed(struct worker *worker, struct baton_job *job)
     baton_job_end_attempt_locked(job, succeeded);
 }
 
-static uint32_t play_batch(struct worker *worker, struct hand *hand)
+static void play_batch(struct worker *worker, struct hand *hand)
 {
     struct baton_jobs *const pool = worker->pool;
-    const bool timed = hand->count >= BATON_JOBS_FEWEST_TIMED && pool->size > 1;
     hand_open(hand, &worker->raided);
     hand->harvested = 0;
     hand->dealt_at = pool->deals;
@@ -95,42 +119,35 @@ static uint32_t play_batch(struct worker *worker, struct hand *hand)
     if (hand->count > 1) {
         list_append(&pool->dealt, &hand->in_dealt);
     }
-    let_go(pool);
-    const baton_ticks start = timed ? baton_now() : 0;
-    const uint32_t played = hand->graph != NULL ? baton_graph_play(hand) : play_plain(worker, hand);
-    const bool brisk = timed && baton_now() - start < (baton_ticks)played * BRISK_NS;
-    baton_mutex_lock(&pool->lock);
-    pool->brisk = timed ? brisk : pool->brisk;
+    const baton_ticks start = let_go_and_start_clock(worker, hand);
+    uint32_t followers = 0;
+    const uint32_t played =
+        hand->graph != NULL ? baton_graph_play(hand, &followers) : play_plain(worker, hand);
+    stop_clock_and_lock(worker, start, played + followers);
     if (hand->count > 1 && !is_linked(&hand->in_dealt)) {
-        baton_doorbell_unwatch(
-            &worker->raided); /* or a raid that met no claim would cut the next hand short */
+        baton_doorbell_unwatch(&worker->raided); /* or a raid that met no claim cuts the next hand short */
     }
     baton_jobs_take_back_locked(pool, hand, hand_close(hand, played));
-    return played;
 }
 
 void baton_jobs_play_locked(struct worker *worker, struct hand *hand)
 {
     struct baton_jobs *const pool = worker->pool;
     struct baton_job *const outer = worker->current;
-    uint32_t played = 1;
     pool->playing = hand;
     pool->deals++;
     if (hand->graph != NULL) {
         worker->current = &hand->graph->stand_in;
-        played = play_batch(worker, hand);
+        play_batch(worker, hand);
         COUNT_DOWN(&hand->graph->running);
         baton_graph_review_locked(hand->graph);
     } else if (is_plain(hand->jobs[0])) {
         baton_jobs_count_locked(pool, 1, 0, NULL);
-        played = play_batch(worker, hand);
+        play_batch(worker, hand);
         baton_jobs_settle_locked(worker);
     } else {
-        pool->brisk = false;
-        attempt_managed(worker, hand->jobs[0]);
+        attempt_managed(worker, hand);
     }
     pool->playing = pool->playing == hand ? NULL : pool->playing;
-    pool->played += played;
     worker->current = outer;
-    worker->streak += played;
 }

@@ -90,12 +90,6 @@ void baton_jobs_gather_locked(struct baton_jobs *pool)
     spill_inbox(pool);
 }
 
-uint32_t baton_jobs_share_locked(const struct baton_jobs *pool, uint32_t on_offer, uint32_t most)
-{
-    const uint32_t share = pool->brisk ? on_offer : (on_offer + pool->size - 1) / pool->size;
-    return share < most ? share : most;
-}
-
 bool baton_jobs_deal_from_locked(struct baton_jobs *pool, struct baton_job *job, struct hand *hand)
 {
     baton_jobs_unlist_locked(pool, job);
@@ -132,7 +126,8 @@ static bool deal_plain(struct baton_jobs *pool, struct hand *hand, uint32_t most
     hand->graph = NULL;
     hand->count = 0;
     struct baton_job *job = NULL;
-    while (hand->count < most && hand->count < pool->deal_size && (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL && is_plain(job)) {
+    while (hand->count < most && hand->count < pool->deal_size &&
+           (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL && is_plain(job)) {
         baton_jobs_unlist_locked(pool, job);
         hand->jobs[hand->count++] = job;
     }

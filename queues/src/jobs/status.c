@@ -130,7 +130,7 @@ enum baton_job_state baton_graph_state(const struct baton_graph *graph, baton_no
     const enum baton_job_state reason =
         outcome_is_active(&graph->job) ? reason_for_waiting(graph, node) : BATON_JOB_IDLE;
     const enum baton_job_state state = node_state(graph, node);
-    return state >= BATON_JOB_RUNNING ? state : reason;
+    return state != BATON_JOB_IDLE ? state : reason;
 }
 
 struct baton_job_counts baton_graph_report(const struct baton_graph *graph, baton_node node)
