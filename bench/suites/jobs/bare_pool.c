@@ -1,6 +1,7 @@
 /* Waiting and graphs for a pool that can only be pushed to: the last job to finish posts a semaphore. */
 #include "jobs.h"
 
+#include <pthread.h>
 #include <semaphore.h>
 
 static void (*push_item)(void *item);
@@ -23,6 +24,16 @@ void jobs_bare_task(void *item)
     }
     if (__atomic_sub_fetch(&unfinished, 1, __ATOMIC_ACQ_REL) == 0) {
         sem_post(&all_done);
+    }
+}
+
+void jobs_start_bare_workers(struct bench_sample *sample, void *(*work)(void *))
+{
+    for (unsigned i = 0; i < jobs_worker_count(sample); i++) {
+        pthread_t worker;
+        if (pthread_create(&worker, NULL, work, NULL) != 0) {
+            bench_fail(sample, "cannot start a worker");
+        }
     }
 }
 

@@ -109,12 +109,14 @@ static inline void jobs_submit_roots(void (*submit)(uint32_t))
 /* The pool calls jobs_bare_task for each item, which is never NULL. */
 void jobs_time_bare_pool(struct bench_sample *sample, void (*push)(void *item));
 void jobs_bare_task(void *item);
+void jobs_start_bare_workers(struct bench_sample *sample, void *(*work)(void *));
 
 /* ---- The contenders. Each calls jobs_prepare first. ---- */
 
 void jobs_run_baton(struct bench_sample *sample);
 void jobs_run_baton_with_options(struct bench_sample *sample);
 void jobs_run_baton_spinning(struct bench_sample *sample);
+void jobs_run_channel_pool(struct bench_sample *sample);
 void jobs_run_mutex_pool(struct bench_sample *sample);
 void jobs_run_thread_each(struct bench_sample *sample);
 BENCH_OPTIONAL void jobs_run_glib(struct bench_sample *sample);

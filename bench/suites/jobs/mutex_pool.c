@@ -37,11 +37,6 @@ void jobs_run_mutex_pool(struct bench_sample *sample)
     jobs_prepare(sample);
     capacity = (size_t)sample->ops;
     items = bench_alloc(sample, capacity * sizeof *items);
-    for (unsigned i = 0; i < jobs_worker_count(sample); i++) {
-        pthread_t worker;
-        if (pthread_create(&worker, NULL, work, NULL) != 0) {
-            bench_fail(sample, "cannot start a worker");
-        }
-    }
+    jobs_start_bare_workers(sample, work);
     jobs_time_bare_pool(sample, push);
 }

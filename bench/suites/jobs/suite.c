@@ -16,6 +16,7 @@ static const struct pool_kind {
     uint32_t most_nodes;         /* below the full scale, where time is short */
 } pools[] = {
     {{"baton", BENCH_BATON, "bounded, states, cancel, sleeps", .run = jobs_run_baton}, true, MILLION},
+    {{"channel-pool", BENCH_BASELINE, "FIFO, bounded, sleeps", .run = jobs_run_channel_pool}, true, 30000},
     {{"thread-each", BENCH_BASELINE, "unbounded", .run = jobs_run_thread_each}, false, THOUSAND},
     {{"mutex-pool", BENCH_BASELINE, "FIFO, unbounded, sleeps", .run = jobs_run_mutex_pool}, true, MILLION},
     {{"gthreadpool", BENCH_PEER, "FIFO, unbounded, sleeps", .run = jobs_run_glib,

@@ -12,7 +12,7 @@ enum {
 enum mark { UNSEEN, ON_PATH, LISTED };
 
 /* A depth-first search, with the edges that led to where it stands in place of recursion. */
-struct search {
+struct walk {
     uint8_t *marks;
     uint32_t *path;
 };
@@ -70,51 +70,51 @@ static void name_the_cycle(struct baton_graph *graph, const uint32_t *path, uint
     baton_graph_blame(graph, graph->labels[edges[path[lowest]].node].name, edges[path[lowest]].node);
 }
 
-static void list_after_its_dependencies(struct baton_graph *graph, struct search search, baton_node node)
+static void list_after_its_dependencies(struct baton_graph *graph, struct walk walk, baton_node node)
 {
     uint32_t depth = 0;
     uint32_t edge = graph->nodes[node].newest_dependency;
-    search.marks[node] = ON_PATH;
+    walk.marks[node] = ON_PATH;
     for (;;) {
         if (edge == NO_INDEX) {
-            search.marks[node] = LISTED;
+            walk.marks[node] = LISTED;
             list(graph, node);
             if (depth == 0) {
                 return;
             }
-            edge = search.path[--depth];
+            edge = walk.path[--depth];
             node = graph->edges[edge].node;
         }
         const baton_node dependency = graph->edges[edge].dependency;
-        if (search.marks[dependency] == LISTED) {
+        if (walk.marks[dependency] == LISTED) {
             edge = graph->edges[edge].older_dependency;
             continue;
         }
-        search.path[depth++] = edge;
-        if (search.marks[dependency] == ON_PATH) {
-            name_the_cycle(graph, search.path, depth);
+        walk.path[depth++] = edge;
+        if (walk.marks[dependency] == ON_PATH) {
+            name_the_cycle(graph, walk.path, depth);
             return;
         }
         node = dependency;
         edge = graph->nodes[node].newest_dependency;
-        search.marks[node] = ON_PATH;
+        walk.marks[node] = ON_PATH;
     }
 }
 
 static void list_by_search(struct baton_graph *graph)
 {
-    const struct search search = {baton_graph_resize(graph, NULL, graph->node_count, sizeof *search.marks),
-                                  baton_graph_resize(graph, NULL, graph->node_count, sizeof *search.path)};
+    const struct walk walk = {baton_graph_resize(graph, NULL, graph->node_count, sizeof *walk.marks),
+                              baton_graph_resize(graph, NULL, graph->node_count, sizeof *walk.path)};
     if (graph->error == BATON_OK) {
-        memset(search.marks, UNSEEN, graph->node_count);
+        memset(walk.marks, UNSEEN, graph->node_count);
     }
     for (baton_node node = 0; node < graph->node_count && graph->error == BATON_OK; node++) {
-        if (search.marks[node] == UNSEEN) {
-            list_after_its_dependencies(graph, search, node);
+        if (walk.marks[node] == UNSEEN) {
+            list_after_its_dependencies(graph, walk, node);
         }
     }
-    free(search.marks);
-    free(search.path);
+    free(walk.marks);
+    free(walk.path);
 }
 
 baton_status baton_graph_sort(struct baton_graph *graph)

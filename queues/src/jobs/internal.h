@@ -25,7 +25,8 @@
 #define BATON_JOBS_FEWEST_TIMED 4 /* a smaller hand is seldom timed */
 #endif
 
-enum { BRISK_NS = 100 }; /* a cache line's trip between distant cores costs more than a job this short */
+/* What it costs to share work between cores, and so the time within which a hand is better left to one. */
+enum { BRISK_JOB_NS = 100, BRISK_HAND_NS = 200 };
 
 typedef struct baton_job *job_pointer;
 /* The door's lock makes all submitters one producer, and the pool's lock all workers one consumer. */
@@ -63,6 +64,7 @@ struct baton_jobs {
     BATON_CACHE_ALIGNED struct baton_biased_mutex door;
     baton_atomic_u64 accepted;
     uint64_t started_seen;
+    uintptr_t last_job; /* only an address */
 
     /* Watched while a worker sleeps and none searches, so that the next submitter rouses one. */
     BATON_CACHE_ALIGNED struct baton_doorbell bell;
@@ -83,7 +85,7 @@ struct baton_jobs {
     baton_atomic_u64 started;
     uint64_t finished;
     uint64_t deals;
-    uint64_t played;               /* jobs and nodes */
+    uint64_t brisk_ns;             /* the time that all hands so far could have taken and been brisk */
     struct baton_timer_link dealt; /* hands that may hold unclaimed entries, the longest-standing first */
     uint32_t awake;                /* threads that are neither asleep nor waiting inside a job */
     uint32_t searching;            /* those of them that are looking for work, or were roused to */

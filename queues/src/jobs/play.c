@@ -74,32 +74,36 @@ static uint32_t play_plain(struct worker *worker, struct hand *hand)
 }
 
 /* Reading the clock costs as much as a few short jobs, so small hands are timed only now and then, and only
- * while they come without pause. Returns 0 for a hand that is not timed. */
-static baton_ticks let_go_and_start_clock(struct worker *worker, const struct hand *hand)
+ * while they come without pause. */
+static bool is_sampled(const struct worker *worker)
 {
-    struct baton_jobs *const pool = worker->pool;
-    const bool in_a_run = worker->streak >= BATON_JOBS_FEWEST_TIMED;
-    const bool timed = pool->size > 1 && (hand->count >= BATON_JOBS_FEWEST_TIMED ||
-                                          (in_a_run && pool->deals % SMALL_HANDS_PER_TIMING == 0));
-    let_go(pool);
-    return timed ? baton_now() : 0;
+    return worker->streak >= BATON_JOBS_FEWEST_TIMED && worker->pool->deals % SMALL_HANDS_PER_TIMING == 0;
+}
+
+/* Returns 0 if the hand is not timed. */
+static baton_ticks let_go_and_start_clock(struct worker *worker, bool timed)
+{
+    let_go(worker->pool);
+    return timed && worker->pool->size > 1 ? baton_now() : 0;
 }
 
 static void stop_clock_and_lock(struct worker *worker, baton_ticks start, uint32_t jobs)
 {
     struct baton_jobs *const pool = worker->pool;
-    const bool brisk = start != 0 && baton_now() - start < (baton_ticks)jobs * BRISK_NS;
+    const uint64_t brisk_ns = BRISK_HAND_NS + (uint64_t)jobs * BRISK_JOB_NS;
+    const bool brisk = start != 0 && baton_now() - start < brisk_ns;
     baton_mutex_lock(&pool->lock);
     pool->brisk = start != 0 ? brisk : pool->brisk;
-    pool->played += jobs;
+    pool->brisk_ns += brisk_ns;
     worker->streak += jobs;
 }
 
-static void attempt_managed(struct worker *worker, const struct hand *hand)
+static void attempt_managed(struct worker *worker, struct baton_job *job)
 {
-    struct baton_job *const job = hand->jobs[0];
     baton_job_start_attempt_locked(job);
-    const baton_ticks start = let_go_and_start_clock(worker, hand);
+    /* A job outside a graph took the lock to get here, so leaving such jobs to one worker saves nothing. */
+    worker->pool->brisk &= job->graph != NULL;
+    const baton_ticks start = let_go_and_start_clock(worker, job->graph != NULL && is_sampled(worker));
     const bool succeeded = call(worker, job);
     stop_clock_and_lock(worker, start, 1);
     if (job->graph != NULL) {
@@ -119,7 +123,8 @@ static void play_batch(struct worker *worker, struct hand *hand)
     if (hand->count > 1) {
         list_append(&pool->dealt, &hand->in_dealt);
     }
-    const baton_ticks start = let_go_and_start_clock(worker, hand);
+    const baton_ticks start =
+        let_go_and_start_clock(worker, hand->count >= BATON_JOBS_FEWEST_TIMED || is_sampled(worker));
     uint32_t followers = 0;
     const uint32_t played =
         hand->graph != NULL ? baton_graph_play(hand, &followers) : play_plain(worker, hand);
@@ -146,7 +151,7 @@ void baton_jobs_play_locked(struct worker *worker, struct hand *hand)
         play_batch(worker, hand);
         baton_jobs_settle_locked(worker);
     } else {
-        attempt_managed(worker, hand);
+        attempt_managed(worker, hand->jobs[0]);
     }
     pool->playing = pool->playing == hand ? NULL : pool->playing;
     worker->current = outer;

@@ -7,6 +7,11 @@
 #include <string.h>
 #include <time.h>
 
+enum {
+    JOBS_AHEAD = 24,
+    WIDEST_STRIDE = 4096, /* a job may be part of a larger struct */
+};
+
 static int64_t system_wall_clock_ns(void)
 {
     struct timespec now;
@@ -160,6 +165,19 @@ static BATON_NOINLINE baton_status submit_managed(struct baton_jobs *pool, struc
     return BATON_OK;
 }
 
+/* Under the door's lock. A job that is used again was last written by a worker, and on distant cores fetching
+ * it back costs ten submissions. Jobs mostly lie in an array, so fetch one that is still to come. */
+static inline void fetch_ahead(struct baton_jobs *pool, const struct baton_job *job)
+{
+    const uintptr_t stride = (uintptr_t)job - pool->last_job;
+    pool->last_job = (uintptr_t)job;
+    if (stride - sizeof *job < WIDEST_STRIDE) {
+        const uintptr_t ahead = (uintptr_t)job + JOBS_AHEAD * stride;
+        baton_prefetch_write((const char *)ahead);
+        baton_prefetch_write((const char *)ahead + offsetof(struct baton_job, phase));
+    }
+}
+
 baton_status baton_jobs_submit(struct baton_jobs *pool, struct baton_job *job, baton_deadline deadline)
 {
     if (BATON_UNLIKELY(outcome_is_active(job))) {
@@ -173,6 +191,7 @@ baton_status baton_jobs_submit(struct baton_jobs *pool, struct baton_job *job, b
         return status;
     }
     outcome_activate(job);
+    fetch_ahead(pool, job);
     const bool in_inbox = job_inbox_try_push(&pool->inbox, &job);
     baton_biased_mutex_unlock(&pool->door);
     if (BATON_UNLIKELY(!in_inbox)) {

@@ -136,10 +136,10 @@ static void stand_by_locked(struct worker *worker)
 {
     struct baton_jobs *const pool = worker->pool;
     while (is_linked(&worker->in_sleepers)) {
-        const uint64_t played = pool->played;
+        const uint64_t before = pool->brisk_ns;
         if (baton_condition_wait_until(&worker->roused, &pool->lock, baton_after_us(STANDBY_US)) ==
             BATON_TIMEOUT) {
-            pool->brisk = pool->brisk && pool->played - played >= STANDBY_US * 1000 / BRISK_NS;
+            pool->brisk = pool->brisk && pool->brisk_ns - before >= UINT64_C(1000) * STANDBY_US;
             if (!pool->brisk && is_linked(&worker->in_sleepers)) {
                 rouse(worker);
             }

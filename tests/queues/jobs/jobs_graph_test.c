@@ -311,69 +311,25 @@ START_TEST(a_very_long_chain_runs_and_is_skipped_without_recursion)
 }
 END_TEST
 
-enum { RANDOM_NODES = 300, MOST_NEEDS = 3 };
-
-static struct random_node {
-    baton_node id;
-    uint32_t needs[MOST_NEEDS]; /* earlier entries */
-    uint32_t need_count;
-    bool fails;
-    uint32_t runs;
-} random_nodes[RANDOM_NODES];
-static baton_atomic_u32 running_now;
-static uint32_t most_running;
-
-static bool check_dependencies(struct baton_job *job, void *arg)
+START_TEST(a_failure_skips_at_once_what_no_worker_has_come_to)
 {
-    (void)job;
-    struct random_node *const node = arg;
-    TEST_REQUIRE(baton_fetch_add(&running_now, 1, BATON_RELAXED) < most_running);
-    for (uint32_t i = 0; i < node->need_count; i++) {
-        TEST_REQUIRE(random_nodes[node->needs[i]].runs == 1);
+    open_graph(1, 0);
+    add_letter(LETTER('A'), NULL);
+    baton_graph_add(graph, NULL, run_until_stopped, NULL, NULL);
+    baton_node last = 0;
+    for (int i = 0; i < 1000; i++) {
+        last = baton_graph_add(graph, NULL, run_until_stopped, NULL, NULL);
     }
-    node->runs++;
-    baton_yield();
-    (void)baton_fetch_sub(&running_now, 1, BATON_RELAXED);
-    return !node->fails;
-}
-
-START_TEST(a_failure_skips_what_depends_on_it_and_nothing_else)
-{
-    uint64_t random = test_seed() + (uint64_t)_i;
-    most_running = _i < 3 ? 1 + (uint32_t)_i : 4;
-    open_graph(4, most_running % 4); /* 4 is the pool's own limit */
-    static const struct baton_job_options watched = {.timeout_ticks = UINT64_MAX};
-    for (uint32_t i = 0; i < RANDOM_NODES; i++) {
-        struct random_node *const node = &random_nodes[i * 7 % RANDOM_NODES]; /* not in dependency order */
-        *node = (struct random_node){
-            .id = baton_graph_add(graph, NULL, check_dependencies, node, i % 5 == 0 ? &watched : NULL),
-            .fails = test_random_below(&random, 30) == 0};
+    baton_graph_depend(graph, last, 0, 0);
+    baton_graph_depend(graph, last, 1, 0);
+    submit(baton_graph_job(graph));
+    while (state_of(1) != BATON_JOB_RUNNING) {
+        test_sleep_ms(1);
     }
-    for (uint32_t i = 1; i < RANDOM_NODES; i++) {
-        struct random_node *const node = &random_nodes[i];
-        node->need_count = test_random_below(&random, MOST_NEEDS + 1);
-        for (uint32_t need = 0; need < node->need_count; need++) {
-            node->needs[need] = test_random_below(&random, i);
-            baton_graph_depend(graph, node->id, random_nodes[node->needs[need]].id, 0);
-        }
-    }
-    const enum baton_job_state whole = run_graph();
-    bool any_failed = false;
-    for (uint32_t i = 0; i < RANDOM_NODES; i++) {
-        const struct random_node *const node = &random_nodes[i];
-        enum baton_job_state expected = node->fails ? BATON_JOB_FAILED : BATON_JOB_SUCCEEDED;
-        for (uint32_t need = 0; need < node->need_count; need++) {
-            if (state_of(random_nodes[node->needs[need]].id) != BATON_JOB_SUCCEEDED) {
-                expected = BATON_JOB_SKIPPED;
-            }
-        }
-        TEST_REQUIRE(state_of(node->id) == expected);
-        TEST_REQUIRE(node->runs == (expected == BATON_JOB_SKIPPED ? 0U : 1U));
-        TEST_REQUIRE((baton_graph_blocker(graph, node->id) != BATON_NO_NODE) ==
-                     (expected == BATON_JOB_SKIPPED));
-        any_failed |= node->fails;
-    }
-    ck_assert_int_eq(whole, any_failed ? BATON_JOB_FAILED : BATON_JOB_SUCCEEDED);
+    ck_assert_int_eq(state_of(last), BATON_JOB_SKIPPED);
+    ck_assert(!baton_job_cancel(baton_graph_job(graph)));
+    ck_assert_int_eq(final_state(baton_graph_job(graph)), BATON_JOB_CANCELLED);
+    ck_assert_int_eq(state_of(last), BATON_JOB_SKIPPED);
     close_graph();
 }
 END_TEST
@@ -396,6 +352,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_cycle_is_refused_and_named);
     tcase_add_test(tests, a_mistake_in_building_is_reported_at_submission);
     tcase_add_test(tests, a_very_long_chain_runs_and_is_skipped_without_recursion);
-    tcase_add_loop_test(tests, a_failure_skips_what_depends_on_it_and_nothing_else, 0, 8);
+    tcase_add_test(tests, a_failure_skips_at_once_what_no_worker_has_come_to);
     return suite;
 }

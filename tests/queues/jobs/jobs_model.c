@@ -4,6 +4,7 @@
 #define BATON_JOBS_HAND_SIZE 3
 #define BATON_JOBS_FEWEST_TIMED 2
 #define BATON_TIMER_WHEEL_COMPACT 1
+#define BATON_DOORBELL_PATIENCE 1U
 
 #include "locks/lock_model_world.h"
 
@@ -13,6 +14,7 @@
 #define reallocarray(array, count, bytes) realloc(array, (count) * (bytes))
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "doorbell.c"
 #include "jobs/graph_build.c"
 #include "jobs/graph_ready.c"
 #include "jobs/graph_run.c"
@@ -316,6 +318,52 @@ static void graph_with_a_held_up_worker(void)
     close_pool(3);
 }
 
+enum { RANDOM_NODES = 6 };
+
+static struct random_node {
+    uint32_t needs; /* a bit for each node */
+    bool fails;
+    bool ran;
+} random_nodes[RANDOM_NODES];
+
+static bool check_needs(struct baton_job *job, void *arg)
+{
+    (void)job;
+    struct random_node *const node = arg;
+    for (uint32_t i = 0; i < RANDOM_NODES; i++) {
+        MODEL_REQUIRE((node->needs >> i & 1) == 0 || (random_nodes[i].ran && !random_nodes[i].fails));
+    }
+    MODEL_REQUIRE(!node->ran);
+    node->ran = true;
+    return !node->fails;
+}
+
+/* Workers pass over nodes, follow chains and raid each other. */
+static void random_graph(void)
+{
+    open_pool(2, 0);
+    struct baton_graph *const graph = baton_graph_create(0);
+    for (baton_node node = 0; node < RANDOM_NODES; node++) {
+        const uint32_t half = model_random(1U << node);
+        random_nodes[node] =
+            (struct random_node){.needs = half & model_random(1U << node), .fails = model_random(12) == 0};
+        baton_graph_add(graph, NULL, check_needs, &random_nodes[node], NULL);
+        for (uint32_t needs = random_nodes[node].needs; needs != 0; needs &= needs - 1) {
+            baton_graph_depend(graph, node, (baton_node)__builtin_ctz(needs), 0);
+        }
+    }
+    MODEL_REQUIRE(baton_jobs_submit(the_pool, baton_graph_job(graph), BATON_FOREVER) == BATON_OK);
+    MODEL_REQUIRE(baton_job_wait(baton_graph_job(graph), BATON_FOREVER) == BATON_OK);
+    uint32_t succeeded = 0;
+    for (baton_node node = 0; node < RANDOM_NODES; node++) {
+        MODEL_REQUIRE(random_nodes[node].ran == ((random_nodes[node].needs & ~succeeded) == 0));
+        MODEL_REQUIRE(random_nodes[node].ran == (baton_graph_state(graph, node) != BATON_JOB_SKIPPED));
+        succeeded |= (random_nodes[node].ran && !random_nodes[node].fails ? 1U : 0U) << node;
+    }
+    baton_graph_destroy(graph);
+    close_pool(3);
+}
+
 static void shutdown_that_cancels(void)
 {
     open_pool(1, 0);
@@ -359,9 +407,9 @@ static void out_of_memory(void)
     open_pool(1, 0);
     struct baton_graph *const graph = baton_graph_create(0);
     struct baton_job *const parent = calloc(1, sizeof *parent);
-    model_refuse_memory_after(model_random(8));
+    model_refuse_memory_after(model_random(9));
     baton_graph_add(graph, NULL, count_a_run, &runs[0], NULL);
-    baton_graph_depend(graph, baton_graph_add(graph, NULL, count_a_run, &runs[0], NULL), 0, 1);
+    baton_graph_depend(graph, 0, baton_graph_add(graph, NULL, count_a_run, &runs[0], NULL), 1);
     MODEL_REQUIRE(baton_jobs_submit(the_pool, baton_graph_job(graph), BATON_FOREVER) == BATON_NO_MEMORY);
     baton_graph_destroy(graph);
     shared_job.run = count_a_run;
@@ -409,6 +457,7 @@ const struct model_suite model_suite = {
              reset,
              {graph_with_a_held_up_worker, pool_thread, pool_thread},
              .runs = RUNS},
+            {"a random graph", reset, {random_graph, pool_thread, pool_thread}, .runs = RUNS},
             {"out of memory", reset, {out_of_memory, pool_thread}, .runs = RUNS / 10},
             {"a shutdown that cancels", reset, {shutdown_that_cancels, pool_thread}, .runs = RUNS},
             {"a cancel against a delay",
