@@ -32,7 +32,7 @@ BATON_BEGIN_C
 #define BATON_LOOP_STORAGE_DEFAULT_BYTES ((size_t)256 * 1024 * 1024)
 
 /* The largest payload that travels by value, and how the handler's copy is aligned. */
-#define BATON_LOOP_PAYLOAD_MAX_BYTES 256
+#define BATON_LOOP_PAYLOAD_MAX_BYTES 4096
 #define BATON_LOOP_PAYLOAD_ALIGNMENT 16
 
 /* The most that one turn runs from each source: ordered posts, urgent posts, each sender, the timers. */

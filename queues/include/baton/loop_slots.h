@@ -59,7 +59,7 @@ BATON_END_C
 
 #define BATON_SIGNAL_DEFINE(name, type)                                                                      \
     typedef type name##_value;                                                                               \
-    typedef void name##_slot(void *context, const name##_value *value);                                      \
+    typedef void name##_slot(void *baton_context, const name##_value *baton_value);                          \
     BATON_ASSERT_COPYABLE(name##_value);                                                                     \
     BATON_STATIC_ASSERT(sizeof(name##_value) <= BATON_LOOP_PAYLOAD_MAX_BYTES &&                              \
                             BATON_ALIGNOF(name##_value) <= BATON_LOOP_PAYLOAD_ALIGNMENT,                     \
@@ -67,28 +67,32 @@ BATON_END_C
     struct name {                                                                                            \
         struct baton_signal untyped;                                                                         \
     };                                                                                                       \
-    BATON_UNUSED static inline void name##_invoke(baton_any_slot *slot, void *context, const void *value)    \
+    BATON_UNUSED static inline void name##_invoke(baton_any_slot *baton_fn, void *baton_context,             \
+                                                  const void *baton_value)                                   \
     {                                                                                                        \
-        ((name##_slot *)slot)(context, (const name##_value *)value);                                         \
+        ((name##_slot *)baton_fn)(baton_context, (const name##_value *)baton_value);                         \
     }                                                                                                        \
     BATON_MUST_CHECK BATON_UNUSED static inline baton_status name##_connect(                                 \
-        struct name *signal, struct baton_owner *receiver, name##_slot *slot, void *context)                 \
+        struct name *baton_self, struct baton_owner *baton_receiver, name##_slot *baton_fn,                  \
+        void *baton_context)                                                                                 \
     {                                                                                                        \
-        const struct baton_typed_slot target = {name##_invoke, (baton_any_slot *)slot, context};             \
-        return baton_signal_connect(&signal->untyped, receiver, &target);                                    \
+        const struct baton_typed_slot baton_target = {name##_invoke, (baton_any_slot *)baton_fn,             \
+                                                      baton_context};                                        \
+        return baton_signal_connect(&baton_self->untyped, baton_receiver, &baton_target);                    \
     }                                                                                                        \
-    BATON_UNUSED static inline bool name##_disconnect(struct name *signal, name##_slot *slot, void *context) \
+    BATON_UNUSED static inline bool name##_disconnect(struct name *baton_self, name##_slot *baton_fn,        \
+                                                      void *baton_context)                                   \
     {                                                                                                        \
-        return baton_signal_disconnect(&signal->untyped, (baton_any_slot *)slot, context);                   \
+        return baton_signal_disconnect(&baton_self->untyped, (baton_any_slot *)baton_fn, baton_context);     \
     }                                                                                                        \
-    BATON_MUST_CHECK BATON_UNUSED static inline baton_status name##_emit(struct name *signal,                \
-                                                                         const name##_value *value)          \
+    BATON_MUST_CHECK BATON_UNUSED static inline baton_status name##_emit(struct name *baton_self,            \
+                                                                         const name##_value *baton_value)    \
     {                                                                                                        \
-        return baton_signal_emit(&signal->untyped, value, sizeof *value);                                    \
+        return baton_signal_emit(&baton_self->untyped, baton_value, sizeof *baton_value);                    \
     }                                                                                                        \
-    BATON_UNUSED static inline void name##_destroy(struct name *signal)                                      \
+    BATON_UNUSED static inline void name##_destroy(struct name *baton_self)                                  \
     {                                                                                                        \
-        baton_signal_destroy(&signal->untyped);                                                              \
+        baton_signal_destroy(&baton_self->untyped);                                                          \
     }
 
 #endif

@@ -22,6 +22,8 @@ static struct baton_slot *follow_mark(struct baton_loop *loop, struct baton_lane
         slot->fn(slot + 1);
     } else if (kind == BATON_MARK_CALL) {
         run_call(loop, slot->fn, baton_record_call(slot));
+    } else if (kind == BATON_MARK_SIGNAL) {
+        baton_connection_deliver(loop, slot->connection, slot + 1);
     } else if (kind != BATON_MARK_VOID) {
         lane->head = slot;
         baton_lane_follow(lane, &loop->storage, kind);

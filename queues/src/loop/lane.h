@@ -15,9 +15,10 @@ struct baton_slot {
     /* 0 until published; then a handler's address, or a mark. */
     BATON_ALIGNAS(BATON_LOOP_PAYLOAD_ALIGNMENT) baton_atomic_u64 word;
     union {
-        void *arg;           /* beside a handler */
-        baton_handler *fn;   /* beside the mark of a record */
-        baton_block_id next; /* beside BATON_MARK_LINK */
+        void *arg;                           /* beside a handler */
+        baton_handler *fn;                   /* beside the mark of a record */
+        struct baton_connection *connection; /* beside BATON_MARK_SIGNAL */
+        baton_block_id next;                 /* beside BATON_MARK_LINK */
     };
 };
 
@@ -33,6 +34,7 @@ enum baton_mark {
     BATON_MARK_VOID,     /* a record that was withdrawn */
     BATON_MARK_COPY,     /* a record: a payload follows */
     BATON_MARK_CALL,     /* a record: a struct baton_call follows, then any payload */
+    BATON_MARK_SIGNAL,   /* a record: the value for a slot follows */
 };
 
 enum {

@@ -185,9 +185,13 @@ static bool drop_everything(struct baton_owner *owner)
     return !owner->release_when_idle;
 }
 
-static void close_and_unlock(struct baton_owner *owner)
+void baton_owner_close(struct baton_owner *owner)
 {
+    if (owner == NULL) {
+        return;
+    }
     struct baton_loop *const loop = owner->loop;
+    baton_loop_lock(loop);
     const bool first = !owner->closed;
     if (first) {
         unlist(owner);
@@ -204,58 +208,20 @@ static void close_and_unlock(struct baton_owner *owner)
     }
 }
 
-void baton_owner_close(struct baton_owner *owner)
-{
-    if (owner != NULL) {
-        baton_loop_lock(owner->loop);
-        close_and_unlock(owner);
-    }
-}
-
-static bool is_idle(const struct baton_owner *owner)
-{
-    return owner->running == 0 && TAILQ_EMPTY(&owner->calls) &&
-           baton_load(&owner->inbox, BATON_RELAXED) == NULL;
-}
-
-void baton_owner_close_when_idle(struct baton_owner *owner)
-{
-    baton_loop_lock(owner->loop);
-    if (is_idle(owner)) {
-        close_and_unlock(owner);
-    } else {
-        owner->close_when_idle = true;
-        baton_loop_unlock(owner->loop);
-    }
-}
-
-void baton_owner_enter_and_unlock(struct baton_loop *loop, struct baton_owner *owner)
-{
-    for (; owner != NULL; owner = owner->parent) {
-        owner->running++;
-        owner->running_on = baton_load(&loop->own_thread, BATON_RELAXED);
-    }
-    baton_loop_unlock(loop);
-}
-
 /* Returns the owner if the reference for its being open is now ours to give up. */
 static struct baton_owner *count_out(struct baton_owner *owner)
 {
-    if (owner == NULL || --owner->running != 0 || BATON_LIKELY(!owner->closed)) {
+    if (owner == NULL || --owner->running != 0 || !owner->closed) {
         return NULL;
     }
     report_progress(owner->loop);
     return owner->release_when_idle ? owner : NULL;
 }
 
-void baton_owner_leave_and_unlock(struct baton_loop *loop, struct baton_owner *owner)
+void baton_owner_leave_closed_and_unlock(struct baton_loop *loop, struct baton_owner *owner)
 {
     struct baton_owner *const unwanted[] = {count_out(owner), count_out(owner->parent)};
-    if (BATON_UNLIKELY(owner->close_when_idle) && is_idle(owner)) {
-        close_and_unlock(owner);
-    } else {
-        baton_loop_unlock(loop);
-    }
+    baton_loop_unlock(loop);
     baton_owner_release(unwanted[0]);
     baton_owner_release(unwanted[1]);
 }

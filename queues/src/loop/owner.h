@@ -25,7 +25,6 @@ struct baton_owner {
     bool closed;
     bool listed;            /* among its parent's children */
     bool release_when_idle; /* closed beneath one of its handlers, which still needs it */
-    bool close_when_idle;   /* nothing more will be posted to it */
 };
 
 /* A zeroed object of `bytes` that begins with an open owner, or NULL. */
@@ -34,14 +33,31 @@ struct baton_owner *baton_owner_allocate(struct baton_loop *loop, size_t bytes);
 /* With the lock held. False if the parent is closed. A NULL parent is no parent. */
 bool baton_owner_set_parent_locked(struct baton_owner *child, struct baton_owner *parent);
 
-/* Closes it once its last waiting call has run. */
-void baton_owner_close_when_idle(struct baton_owner *owner);
-
 /* Bracket a handler of an owner that is open, or of none. Enter gives up the loop's lock, and leave returns
  * without it. The handler may close the owner. */
-void baton_owner_enter_and_unlock(struct baton_loop *loop, struct baton_owner *owner);
-/* Leave, for a caller that has an owner and has taken the lock again. */
-void baton_owner_leave_and_unlock(struct baton_loop *loop, struct baton_owner *owner);
+BATON_INLINE void baton_owner_enter_and_unlock(struct baton_loop *loop, struct baton_owner *owner)
+{
+    for (; owner != NULL; owner = owner->parent) {
+        owner->running++;
+        owner->running_on = baton_load(&loop->own_thread, BATON_RELAXED);
+    }
+    baton_loop_unlock(loop);
+}
+
+void baton_owner_leave_closed_and_unlock(struct baton_loop *loop, struct baton_owner *owner);
+
+/* Leave, for a caller that has taken the lock again. The parent of an open owner is open. */
+BATON_INLINE void baton_owner_leave_and_unlock(struct baton_loop *loop, struct baton_owner *owner)
+{
+    if (BATON_UNLIKELY(owner != NULL && owner->closed)) {
+        baton_owner_leave_closed_and_unlock(loop, owner);
+        return;
+    }
+    for (; owner != NULL; owner = owner->parent) {
+        owner->running--;
+    }
+    baton_loop_unlock(loop);
+}
 
 BATON_INLINE void baton_owner_leave(struct baton_loop *loop, struct baton_owner *owner)
 {

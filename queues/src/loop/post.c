@@ -115,9 +115,7 @@ baton_status baton_loop_post_copy(struct baton_loop *loop, baton_handler *fn, co
     const baton_status status = baton_record_claim(loop, &loop->ordered, payload_bytes, &claim);
     if (status == BATON_OK) {
         claim.first->fn = fn;
-        if (payload_bytes != 0) {
-            baton_copy(claim.first + 1, payload, payload_bytes);
-        }
+        baton_record_copy(claim.first + 1, payload, payload_bytes);
         baton_record_publish(loop, &loop->ordered, &claim, baton_record_mark(&claim, BATON_MARK_COPY));
     }
     return status;
@@ -151,7 +149,7 @@ baton_status baton_loop_post_with(struct baton_loop *loop, const struct baton_po
         if (post->construct != NULL) {
             post->construct(event.arg, post->payload);
         } else {
-            baton_copy(event.arg, post->payload, post->payload_bytes);
+            baton_record_copy(event.arg, post->payload, post->payload_bytes);
         }
     }
     if (baton_record_commit_call(loop, lane, &claim, event, post->cleanup, post->owner)) {

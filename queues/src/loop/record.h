@@ -4,6 +4,8 @@
 
 #include "state.h"
 
+#include <baton/detail/ring_copy.h>
+
 #include <sys/queue.h>
 
 /* The part of a record that has a clean-up or an owner. */
@@ -24,6 +26,20 @@ void baton_record_publish_watched(struct baton_loop *loop, struct baton_lane *la
  */
 bool baton_owner_attach(struct baton_owner *owner, struct baton_call *call);
 void baton_owner_run(struct baton_loop *loop, baton_handler *fn, struct baton_call *call);
+
+/* slots.c. Calls the slot, unless it was disconnected. */
+void baton_connection_deliver(struct baton_loop *loop, struct baton_connection *connection,
+                              const void *value);
+
+/* Most payloads are a word or two, and a call to memcpy would double their cost. */
+BATON_INLINE void baton_record_copy(void *to, const void *from, size_t bytes)
+{
+    if (bytes >= 8 && bytes <= 16) {
+        baton_ring_copy_ends(to, from, bytes, 8);
+    } else if (bytes != 0) {
+        baton_copy(to, from, bytes);
+    }
+}
 
 BATON_INLINE uint32_t baton_record_slots(size_t body_bytes)
 {

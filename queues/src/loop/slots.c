@@ -1,16 +1,26 @@
-/* A connection is an owner, the child of its receiver, and its queued calls are owned posts. Closing the
- * receiver therefore disconnects without knowing the signal, which unlinks the connection when it next comes
- * by. */
+/* A connection is an owner, the child of its receiver. Closing the receiver therefore disconnects without
+ * knowing the signal, which unlinks the connection when it next comes by.
+ *
+ * A call has no clean-up, so it is on no list and only has to keep its connection alive. Calls are counted
+ * where they begin and where they end, under the lock that each place takes anyway. Unlinking brings the two
+ * counts together, and whoever then finds them equal ends the connection. */
 #include "owner.h"
 
 #include <baton/loop_slots.h>
 
 struct baton_connection {
-    struct baton_owner scope; /* the signal holds a reference while it is linked */
+    struct baton_owner scope; /* has a reference for the signal and all calls together */
+
+    /* The loop's side. */
     struct baton_typed_slot target;
-    struct baton_connection *next;
+    uint64_t unfinished; /* under the loop's lock: calls begun, once it is unlinked, less calls ended */
+
+    /* Under the signal's lock. */
+    BATON_CACHE_ALIGNED struct baton_connection *next;
     struct baton_connection *previous;
     uint64_t serial;
+    uint64_t begun;
+    bool linked;
 };
 
 /* An emit that has let go of the lock to call a slot. */
@@ -23,9 +33,33 @@ struct baton_emission {
     bool returning; /* the slot is over, and the emit will take the signal's lock again */
 };
 
-/* The caller takes over the signal's reference. */
-static void unlink_connection(struct baton_signal *signal, const struct baton_connection *connection)
+static void end_connection(struct baton_connection *connection)
 {
+    baton_owner_close(&connection->scope);
+    baton_owner_release(&connection->scope);
+}
+
+static void count_calls(struct baton_connection *connection, uint64_t begun, uint64_t ended)
+{
+    struct baton_loop *const loop = connection->scope.loop;
+    baton_loop_lock(loop);
+    connection->unfinished += begun - ended;
+    const bool is_over = connection->unfinished == 0;
+    baton_loop_unlock(loop);
+    if (is_over) {
+        end_connection(connection);
+    }
+}
+
+/* For a connection that has been unlinked. Unless it is closed, its queued calls still arrive. */
+static void let_go(struct baton_connection *connection)
+{
+    count_calls(connection, connection->begun, 0);
+}
+
+static void unlink_connection(struct baton_signal *signal, struct baton_connection *connection)
+{
+    connection->linked = false;
     *(connection->previous != NULL ? &connection->previous->next : &signal->first) = connection->next;
     *(connection->next != NULL ? &connection->next->previous : &signal->last) = connection->previous;
     for (struct baton_emission *emission = signal->emissions; emission != NULL; emission = emission->other) {
@@ -40,7 +74,7 @@ static bool remove_if_closed(struct baton_signal *signal, struct baton_connectio
     const bool closed = baton_owner_is_closed(&connection->scope);
     if (closed) {
         unlink_connection(signal, connection);
-        baton_owner_release(&connection->scope);
+        let_go(connection);
     }
     return closed;
 }
@@ -74,14 +108,14 @@ baton_status baton_signal_connect(struct baton_signal *signal, struct baton_owne
     const bool open = baton_owner_set_parent_locked(&connection->scope, receiver);
     baton_loop_unlock(loop);
     if (!open) {
-        baton_owner_close(&connection->scope);
-        baton_owner_release(&connection->scope);
+        end_connection(connection);
         return BATON_CLOSED;
     }
     baton_biased_mutex_lock(&signal->lock);
     if (signal->connections_made >= signal->sweep_at) {
         sweep(signal);
     }
+    connection->linked = true;
     connection->serial = signal->connections_made++;
     connection->previous = signal->last;
     *(signal->last != NULL ? &signal->last->next : &signal->first) = connection;
@@ -108,11 +142,11 @@ bool baton_signal_disconnect(struct baton_signal *signal, baton_any_slot *slot, 
     /* Closing may wait for a slot, which may want the lock. */
     bool was_connected = false;
     while (removed != NULL) {
-        struct baton_owner *const scope = &removed->scope;
+        struct baton_connection *const connection = removed;
         removed = removed->next;
-        was_connected |= !baton_owner_is_closed(scope);
-        baton_owner_close(scope);
-        baton_owner_release(scope);
+        was_connected |= !baton_owner_is_closed(&connection->scope);
+        baton_owner_close(&connection->scope);
+        let_go(connection);
     }
     return was_connected;
 }
@@ -148,36 +182,45 @@ void baton_signal_destroy(struct baton_signal *signal)
     signal->last = NULL;
     baton_biased_mutex_unlock(&signal->lock);
     while (connection != NULL) {
-        struct baton_owner *const scope = &connection->scope;
-        connection = connection->next;
-        baton_owner_close_when_idle(scope);
-        baton_owner_release(scope);
+        struct baton_connection *const next = connection->next;
+        let_go(connection);
+        connection = next;
     }
 }
 
-static void invoke(const struct baton_connection *connection, const void *value)
+/* Calls the slot unless it is closed. Returns with the loop's lock held, and the slot's end not yet told. */
+BATON_INLINE bool call_slot(struct baton_loop *loop, struct baton_connection *connection, const void *value)
 {
+    baton_loop_lock(loop);
+    if (connection->scope.closed) {
+        return false;
+    }
+    baton_owner_enter_and_unlock(loop, &connection->scope);
     connection->target.invoke(connection->target.slot, connection->target.context, value);
+    baton_loop_lock(loop);
+    return true;
 }
 
-static void deliver(void *value)
+void baton_connection_deliver(struct baton_loop *loop, struct baton_connection *connection, const void *value)
 {
-    const struct baton_call *const call = (const struct baton_call *)value - 1;
-    invoke(BATON_CONTAINER_OF(call->owner, struct baton_connection, scope), value);
+    const bool called = call_slot(loop, connection, value);
+    const bool is_over = --connection->unfinished == 0;
+    baton_owner_leave_and_unlock(loop, called ? &connection->scope : NULL);
+    if (BATON_UNLIKELY(is_over)) {
+        end_connection(connection);
+    }
 }
 
 static baton_status enqueue(struct baton_connection *connection, const void *value, size_t value_bytes)
 {
     struct baton_loop *const loop = connection->scope.loop;
     struct baton_lane_claim claim;
-    const baton_status status =
-        baton_record_claim(loop, &loop->ordered, sizeof(struct baton_call) + value_bytes, &claim);
+    const baton_status status = baton_record_claim(loop, &loop->ordered, value_bytes, &claim);
     if (status == BATON_OK) {
-        const struct baton_event event = {deliver, baton_record_call(claim.first) + 1};
-        baton_copy(event.arg, value, value_bytes);
-        if (!baton_record_commit_call(loop, &loop->ordered, &claim, event, NULL, &connection->scope)) {
-            baton_record_withdraw(loop, &loop->ordered, &claim);
-        }
+        connection->begun++;
+        claim.first->connection = connection;
+        baton_record_copy(claim.first + 1, value, value_bytes);
+        baton_record_publish(loop, &loop->ordered, &claim, baton_record_mark(&claim, BATON_MARK_SIGNAL));
     }
     return status;
 }
@@ -191,21 +234,13 @@ static void call_directly(struct baton_signal *signal, struct baton_connection *
     emission->returning = false;
     emission->other = signal->emissions;
     signal->emissions = emission;
-    /* A biased mutex is fast only outside another, so this bridges the gap between the two. */
-    baton_owner_retain(&connection->scope);
+    connection->begun++;
+    /* A biased mutex is fast only outside another. */
     baton_biased_mutex_unlock(&signal->lock);
 
-    baton_loop_lock(loop);
-    if (connection->scope.closed) {
-        emission->returning = true;
-        baton_loop_unlock(loop);
-    } else {
-        baton_owner_enter_and_unlock(loop, &connection->scope);
-        invoke(connection, value);
-        baton_loop_lock(loop);
-        emission->returning = true;
-        baton_owner_leave_and_unlock(loop, &connection->scope);
-    }
+    const bool called = call_slot(loop, connection, value);
+    emission->returning = true;
+    baton_owner_leave_and_unlock(loop, called ? &connection->scope : NULL);
     if (!emission->signal_is_gone) {
         baton_biased_mutex_lock(&signal->lock);
         struct baton_emission **link = &signal->emissions;
@@ -214,8 +249,12 @@ static void call_directly(struct baton_signal *signal, struct baton_connection *
         }
         *link = emission->other;
     }
-    /* Last, because it keeps the loop for as long as the emission is listed. */
-    baton_owner_release(&connection->scope);
+    /* Last, because the call keeps the loop for as long as the emission is listed. */
+    if (!emission->signal_is_gone && connection->linked) {
+        connection->begun--;
+    } else {
+        count_calls(connection, 0, 1);
+    }
 }
 
 baton_status baton_signal_emit(struct baton_signal *signal, const void *value, size_t value_bytes)

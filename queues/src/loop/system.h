@@ -18,7 +18,7 @@ bool baton_system_raise_event(int descriptor);
 void baton_system_close(int descriptor);
 
 /* Enough to spread the cost of epoll_wait, few enough to keep a turn short. */
-enum { BATON_POLLER_BATCH = 64 };
+enum { BATON_POLLER_BATCH = 256 };
 
 struct baton_readiness {
     uint64_t key; /* what the descriptor was registered with; never 0 */

@@ -82,12 +82,32 @@ static void set_up_signal(void)
     MODEL_REQUIRE(number_signal_connect(&numbers, owner, touch_slot, object) == BATON_OK);
 }
 
-static void emit_and_destroy(void)
+/* Direct or queued, by the thread that it is on. */
+static void emit_seven(void)
 {
     const uint32_t seven = 7;
     (void)!number_signal_emit(&numbers, &seven);
-    (void)!number_signal_emit(&numbers, &seven);
+}
+
+static void emit_and_destroy(void)
+{
+    emit_seven();
+    emit_seven();
     number_signal_destroy(&numbers);
+}
+
+static void emit_and_run_loop(void)
+{
+    baton_loop_adopt(loop);
+    emit_seven();
+    run_loop();
+}
+
+static void disconnect_and_free(void)
+{
+    MODEL_REQUIRE(number_signal_disconnect(&numbers, touch_slot, object));
+    free(object);
+    baton_loop_stop(loop);
 }
 
 static struct number_signal *doomed;
@@ -229,6 +249,11 @@ const struct model_suite model_suite = {
              set_up_signal,
              {run_loop, emit_and_destroy, close_and_free},
              check_cleaned,
+             1000},
+            {"direct and queued slots against disconnect",
+             set_up_signal,
+             {emit_and_run_loop, emit_seven, disconnect_and_free},
+             close_and_destroy,
              1000},
             {"a direct slot against destroy",
              set_up_doomed_signal,

@@ -46,20 +46,18 @@ static void receive(void *arg)
 
 struct payload {
     void *number;
-    uint8_t filler_bytes;
-    uint8_t filler[BATON_LOOP_PAYLOAD_MAX_BYTES - sizeof(void *) - 1];
+    uint16_t filler_bytes;
+    uint8_t filler[BATON_LOOP_PAYLOAD_MAX_BYTES - sizeof(void *) - sizeof(uint16_t)];
 };
 
 static void receive_copy(void *arg)
 {
-    const uint8_t *const bytes = arg;
-    void *number = NULL;
+    const struct payload *const payload = arg;
     TEST_REQUIRE((uintptr_t)arg % BATON_LOOP_PAYLOAD_ALIGNMENT == 0);
-    memcpy(&number, bytes, sizeof number);
-    for (size_t i = 0; i < bytes[offsetof(struct payload, filler_bytes)]; i++) {
-        TEST_REQUIRE(bytes[offsetof(struct payload, filler) + i] == 0xff);
+    for (size_t i = 0; i < payload->filler_bytes; i++) {
+        TEST_REQUIRE(payload->filler[i] == 0xff);
     }
-    receive(number);
+    receive(payload->number);
 }
 
 static struct poster make_poster(int way, uint32_t index, uint32_t wanted)
@@ -94,9 +92,11 @@ static baton_status post_batch(struct poster *poster, size_t *accepted)
 
 static baton_status post_payload(struct poster *poster)
 {
-    struct payload payload = {.number = number_of(poster, 0)};
-    payload.filler_bytes = (uint8_t)test_random_below(&poster->random, sizeof payload.filler + 1);
-    memset(payload.filler, 0xff, sizeof payload.filler);
+    struct payload payload;
+    const uint32_t most = test_random_below(&poster->random, 32) == 0 ? sizeof payload.filler : 64;
+    payload.number = number_of(poster, 0);
+    payload.filler_bytes = (uint16_t)test_random_below(&poster->random, most + 1);
+    memset(payload.filler, 0xff, payload.filler_bytes);
     const size_t bytes = offsetof(struct payload, filler) + payload.filler_bytes;
     const struct baton_post post = {.fn = receive_copy, .payload = &payload, .payload_bytes = bytes};
     return poster->way == COPY ? baton_loop_post_copy(loop, receive_copy, &payload, bytes)
