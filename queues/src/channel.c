@@ -12,11 +12,11 @@ static bool refuses_sends(const struct baton_channel *channel)
 }
 
 /* A sealed ring counts what senders have claimed and not yet published. */
-static bool is_exhausted(const struct baton_channel *channel)
+BATON_INLINE bool is_exhausted(const struct baton_channel *channel)
 {
-    const bool final = has_one_sender(channel) ? baton_link_sender_is_done(channel->link)
-                                               : baton_link_is_finished(channel->link);
-    return final && baton_ring_count(&channel->ring) == 0;
+    return BATON_UNLIKELY(baton_link_is_finished(channel->link)) &&
+           (!has_one_sender(channel) || baton_link_sender_is_done(channel->link)) &&
+           baton_ring_count(&channel->ring) == 0;
 }
 
 static bool can_send(const void *context)
@@ -68,13 +68,17 @@ void baton_channel_close(const struct baton_channel *channel)
 
 bool baton_channel_poll_send(const struct baton_channel *channel, const struct baton_watcher *watcher)
 {
-    baton_waitpoint_watch(&channel->link->senders, watcher);
+    if (watcher != NULL) {
+        baton_waitpoint_watch(&channel->link->senders, watcher);
+    }
     return can_send(channel);
 }
 
 bool baton_channel_poll_recv(const struct baton_channel *channel, const struct baton_watcher *watcher)
 {
-    baton_waitpoint_watch(&channel->link->receivers, watcher);
+    if (watcher != NULL) {
+        baton_waitpoint_watch(&channel->link->receivers, watcher);
+    }
     return can_recv(channel);
 }
 
@@ -89,6 +93,7 @@ baton_status baton_channel_await_room(baton_channel_brief brief, uint32_t losses
                                     .position =
                                         BATON_WAITS_ARE_PACED ? baton_ring_push_position(&channel.ring) : 0,
                                     .capacity = channel.ring.capacity,
+                                    .for_room = true,
                                     .takes_turns = !has_one_sender(&channel),
                                     .losses = losses};
     return baton_waitpoint_wait(&channel.link->senders, &wait, deadline);

@@ -3,6 +3,8 @@
 
 enum {
     LONGEST_HOLD_US = 8,       /* catching up costs a far sender 1 to 3 us */
+    LONGEST_REST_US = 16,      /* about a wake-up, which a blocked sender must allow for anyway */
+    MOST_REST_UNITS = 256,     /* enough for the smallest ring that holds back to rest that long */
     FLOOD_ITEMS_PER_US = 48,   /* below this rate the sender has time to spare */
     ITEMS_PER_HOLD_STEP = 32,  /* a step takes as long as this many sends: a small ring holds less */
     WORTHWHILE_BATCH = 16,     /* fewer than this in a hold is a conversation, not a stream */
@@ -55,16 +57,29 @@ static bool judge(struct baton_pacer_step *step, bool paid)
     return paid;
 }
 
-/* A hold doubles while a flood fills less than a quarter of the queue in it. */
-static uint32_t next_hold_us(uint32_t last_us, uint32_t moved, uint32_t capacity)
+/* A hold doubles while less than a quarter of the queue builds up in it. */
+static uint32_t fit_hold(uint32_t last, uint32_t moved, uint32_t capacity, uint32_t most)
 {
-    if (last_us == 0 || moved < last_us * FLOOD_ITEMS_PER_US) {
-        return 1;
-    }
     if (moved > capacity / 2) {
-        return (last_us + 1) / 2;
+        return (last + 1) / 2;
     }
-    return moved <= capacity / 4 && last_us < LONGEST_HOLD_US ? 2 * last_us : last_us;
+    return moved <= capacity / 4 && last < most ? 2 * last : last;
+}
+
+static uint32_t next_hold(uint32_t last, uint32_t moved, uint32_t capacity)
+{
+    const bool is_flood = last != 0 && moved >= last * FLOOD_ITEMS_PER_US;
+    return is_flood ? fit_hold(last, moved, capacity, LONGEST_HOLD_US) : 1;
+}
+
+/* A unit is a microsecond, or less where a ring could fill or drain in that time. */
+static void stay_away(struct baton_pacer *pacer, uint32_t units, uint32_t capacity)
+{
+    const baton_deadline end = baton_after_us(units < LONGEST_REST_US ? units : LONGEST_REST_US);
+    revise(&pacer->held, units);
+    for (uint32_t steps = capacity / ITEMS_PER_HOLD_STEP * units; steps != 0 && baton_now() < end; --steps) {
+        baton_spin_hint();
+    }
 }
 
 void baton_pacer_hold(struct baton_pacer *pacer, uint32_t moved, uint32_t capacity)
@@ -72,22 +87,33 @@ void baton_pacer_hold(struct baton_pacer *pacer, uint32_t moved, uint32_t capaci
     if (!clock_is_fine) {
         return;
     }
-    const uint32_t last_us = estimate_of(&pacer->held_us);
-    if (last_us != 0) {
+    const uint32_t last = estimate_of(&pacer->held);
+    if (last != 0) {
         (void)judge(&pacer->holding, moved >= WORTHWHILE_BATCH);
     }
     if (moved < 2 || capacity < ITEMS_PER_HOLD_STEP || !baton_spinning_can_pay() ||
         !is_due(&pacer->holding)) {
-        revise(&pacer->held_us, 0);
+        revise(&pacer->held, 0);
         return;
     }
-    const uint32_t hold_us = next_hold_us(last_us, moved, capacity);
-    const baton_deadline end = baton_after_us(hold_us);
-    revise(&pacer->held_us, hold_us);
-    for (uint32_t steps = capacity / ITEMS_PER_HOLD_STEP * hold_us; steps != 0 && baton_now() < end;
-         --steps) {
-        baton_spin_hint();
+    stay_away(pacer, next_hold(last, moved, capacity), capacity);
+}
+
+void baton_pacer_rest(struct baton_pacer *pacer, uint32_t moved, uint32_t capacity)
+{
+    const uint32_t last = estimate_of(&pacer->held);
+    if (!clock_is_fine || capacity < ITEMS_PER_HOLD_STEP || !baton_spinning_can_pay()) {
+        return;
     }
+    /* A rest that gained nothing has failed only if it cannot grow. */
+    if (last == MOST_REST_UNITS || (last != 0 && moved > 1)) {
+        (void)judge(&pacer->holding, moved > 1);
+    }
+    if (moved == 0 || !is_due(&pacer->holding)) {
+        revise(&pacer->held, 0);
+        return;
+    }
+    stay_away(pacer, last == 0 ? 1 : fit_hold(last, moved, capacity, MOST_REST_UNITS), capacity);
 }
 
 static bool glance(struct look look)
@@ -164,6 +190,12 @@ static bool spin(struct look look, baton_deadline deadline)
     return true;
 }
 
+bool baton_pacer_glance(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context)
+{
+    return clock_is_fine && baton_spinning_can_pay() && is_due(&pacer->glancing) &&
+           judge(&pacer->glancing, glance((struct look){ready, context}));
+}
+
 bool baton_pacer_spin(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context,
                       baton_deadline deadline)
 {
@@ -177,8 +209,8 @@ bool baton_pacer_poll(struct baton_pacer *pacer, baton_ready_fn *ready, const vo
         return false;
     }
     const struct look look = {ready, context};
-    const bool can_spin = baton_spinning_can_pay();
-    return (can_spin && is_due(&pacer->glancing) && judge(&pacer->glancing, glance(look))) ||
+    return baton_pacer_glance(pacer, ready, context) ||
            (may_yield && is_yield_due(pacer) && give_way(pacer, look)) ||
-           (can_spin && is_due(&pacer->spinning) && judge(&pacer->spinning, spin(look, deadline)));
+           (baton_spinning_can_pay() && is_due(&pacer->spinning) &&
+            judge(&pacer->spinning, spin(look, deadline)));
 }

@@ -59,7 +59,8 @@ static baton_status await_bytes(struct baton_waitpoint *point, baton_ready_fn *r
     const struct baton_wait wait = {.ready = ready,
                                     .context = &need,
                                     .position = baton_load(&point->calls, BATON_RELAXED),
-                                    .capacity = need.channel->stream.capacity / TYPICAL_MESSAGE_BYTES};
+                                    .capacity = need.channel->stream.capacity / TYPICAL_MESSAGE_BYTES,
+                                    .for_room = point == &need.channel->link->senders};
     if (need.bytes == 1 || deadline == BATON_NO_WAIT) {
         forget_trigger(point);
         return baton_waitpoint_wait(point, &wait, deadline);

@@ -23,6 +23,11 @@ static void set_beacon(struct baton_beacon *beacon)
 static void refresh_beacon(struct baton_beacon *beacon)
 {
     beacon->clear(beacon);
+    /* In a stream more has come by now, and a watch would cost a heavy fence. */
+    if (beacon->choice.poll(&beacon->choice, NULL)) {
+        beacon->set(beacon);
+        return;
+    }
     watch_bell(beacon->point);
     /* The last step of a close cannot reach the beacon, so it stays set from the first. */
     if (baton_doorbell_is_closed(&beacon->point->bell) || beacon->choice.poll(&beacon->choice, NULL)) {
@@ -108,14 +113,16 @@ void baton_waitpoint_notify_fenced(struct baton_waitpoint *point)
 #endif
 
 enum {
-    LONGEST_ASIDE_MS = 10, /* a few time slices, after which the starving thread counts as stalled */
-    STREAM_MEMORY = 16     /* waits: each of several senders finds the ring full between two batches */
+    LONGEST_ASIDE_MS = 10,     /* a few time slices, after which the starving thread counts as stalled */
+    LOOKS_OF_COURTESY = 32,    /* longer than a send takes between far cores */
+    STACK_GRAIN_BYTES = 16384, /* the smallest stack that a host gives a thread */
+    STREAM_MEMORY = 16         /* waits: each of several senders finds the ring full between two batches */
 };
 
 struct turn {
     struct baton_waitpoint *point;
     const struct baton_wait *wait;
-    uint32_t *misses;
+    uint32_t *looks; /* a count that the look keeps */
 };
 
 static bool has_lost_too_often(const struct baton_wait *wait)
@@ -129,37 +136,36 @@ static bool is_ready_in_turn(const void *context)
     if (turn->wait->ready(turn->wait->context)) {
         return true;
     }
-    if (*turn->misses < BATON_MISSES_BEFORE_STARVING && ++*turn->misses == BATON_MISSES_BEFORE_STARVING) {
+    if (*turn->looks < BATON_MISSES_BEFORE_STARVING && ++*turn->looks == BATON_MISSES_BEFORE_STARVING) {
         (void)baton_fetch_add(&turn->point->starving, 1U, BATON_RELAXED);
     }
     return false;
 }
 
 static bool sleep_in_turn(struct baton_waitpoint *point, const struct baton_wait *wait,
-                          baton_deadline deadline)
+                          baton_deadline deadline, bool urgently)
 {
-    uint32_t misses = has_lost_too_often(wait) ? BATON_MISSES_BEFORE_STARVING - 1 : 2 * wait->losses;
+    uint32_t misses = urgently ? BATON_MISSES_BEFORE_STARVING - 1 : 2 * wait->losses;
     const struct turn turn = {point, wait, &misses};
     const bool found = baton_doorbell_wait(&point->bell, is_ready_in_turn, &turn, deadline);
-    if (misses == BATON_MISSES_BEFORE_STARVING && baton_fetch_sub(&point->starving, 1U, BATON_RELAXED) == 1) {
+    if (misses == BATON_MISSES_BEFORE_STARVING) {
+        (void)baton_fetch_sub(&point->starving, 1U, BATON_RELAXED);
         baton_wake_all(&point->starving);
     }
     return found;
 }
 
+/* Until one has been served. Among many senders, some are starving at all times. */
 static void stand_aside(struct baton_waitpoint *point, const struct baton_wait *wait, baton_deadline deadline)
 {
-    uint32_t starving = baton_load(&point->starving, BATON_RELAXED);
+    const uint32_t starving = baton_load(&point->starving, BATON_RELAXED);
     if (starving == 0) {
         return;
     }
     const baton_deadline limit = baton_after_ms(LONGEST_ASIDE_MS);
     /* An earlier wait of this call may have taken a wake-up. */
     baton_doorbell_pass_on(&point->bell, wait->ready, wait->context);
-    while (starving != 0 &&
-           baton_sleep_while(&point->starving, starving, limit < deadline ? limit : deadline) == BATON_OK) {
-        starving = baton_load(&point->starving, BATON_RELAXED);
-    }
+    (void)baton_sleep_while(&point->starving, starving, limit < deadline ? limit : deadline);
 }
 
 /* Returns how many items this end has moved since it last had to wait. */
@@ -167,7 +173,7 @@ static uint32_t hold_back(struct baton_waitpoint *point, const struct baton_wait
 {
     const uint32_t moved = wait->position - baton_load(&point->dry_position, BATON_RELAXED);
     baton_store(&point->dry_position, wait->position, BATON_RELAXED);
-    baton_pacer_hold(&point->pacer, moved, wait->capacity);
+    (wait->for_room ? baton_pacer_rest : baton_pacer_hold)(&point->pacer, moved, wait->capacity);
     return moved;
 }
 
@@ -178,18 +184,54 @@ static bool is_streaming(struct baton_waitpoint *point, bool moved_a_batch)
     return waits_left != 0;
 }
 
+/* Leaves the room to a starving thread, and for some looks after it has woken, while it takes its share. */
+static bool is_ready_after_the_starving(const void *context)
+{
+    const struct turn *turn = (const struct turn *)context;
+    if (baton_load(&turn->point->starving, BATON_RELAXED) != 0) {
+        *turn->looks = LOOKS_OF_COURTESY;
+    }
+    if (*turn->looks != 0) {
+        --*turn->looks;
+        return false;
+    }
+    return turn->wait->ready(turn->wait->context);
+}
+
+/* Notes this wait. True if one of the last few was this thread's too; threads are told by their stacks. A
+ * wrong answer changes only who waits longer. */
+static bool is_regular(struct baton_waitpoint *point, const struct baton_wait *wait)
+{
+    const uint32_t self = (uint32_t)((uintptr_t)wait / STACK_GRAIN_BYTES);
+    const uint32_t waits = baton_load(&point->waits, BATON_RELAXED);
+    bool known = false;
+    for (uint32_t index = 0; index < BATON_RECENT_WAITERS; ++index) {
+        known |= baton_load(&point->recent_waiters[index], BATON_RELAXED) == self;
+    }
+    baton_store(&point->recent_waiters[waits % BATON_RECENT_WAITERS], self, BATON_RELAXED);
+    baton_store(&point->waits, waits + 1, BATON_RELAXED);
+    return known;
+}
+
+/* An occasional sender is starving from its first miss, and does not spin. It may be using the receiver's
+ * CPU, and a scheduler is slow to hand that back to a thread that has spun or yielded. */
 static bool wait_in_turn(struct baton_waitpoint *point, const struct baton_wait *wait,
                          baton_deadline deadline)
 {
-    if (!has_lost_too_often(wait)) {
-        stand_aside(point, wait, deadline);
-        /* A yield to a slow peer would lose our place for a time slice. */
-        const bool may_yield = is_streaming(point, hold_back(point, wait) >= wait->capacity / 2);
-        if (baton_pacer_poll(&point->pacer, wait->ready, wait->context, deadline, may_yield)) {
-            return true;
-        }
+    if (!is_regular(point, wait)) {
+        return baton_pacer_glance(&point->pacer, wait->ready, wait->context) ||
+               sleep_in_turn(point, wait, deadline, true);
     }
-    return sleep_in_turn(point, wait, deadline);
+    if (has_lost_too_often(wait)) {
+        return sleep_in_turn(point, wait, deadline, true);
+    }
+    stand_aside(point, wait, deadline);
+    /* A yield to a slow peer would lose our place for a time slice. */
+    const bool may_yield = is_streaming(point, hold_back(point, wait) >= wait->capacity / 2);
+    uint32_t looks = 0;
+    const struct turn turn = {point, wait, &looks};
+    return baton_pacer_poll(&point->pacer, is_ready_after_the_starving, &turn, deadline, may_yield) ||
+           sleep_in_turn(point, wait, deadline, false);
 }
 
 static bool wait_freely(struct baton_waitpoint *point, const struct baton_wait *wait, baton_deadline deadline)

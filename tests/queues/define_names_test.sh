@@ -23,6 +23,8 @@ defines=(
     'pool BATON_POOL_DEFINE(Q10, int, 4)'
     'stream_channel BATON_STREAM_CHANNEL_DEFINE(Q11, 64)'
     'record_channel BATON_RECORD_CHANNEL_DEFINE(Q12, 64, 8)'
+    'channel BATON_CHANNEL_DEFINE(Q13, mpsc, int, 4)'
+    'loop_slots BATON_SIGNAL_DEFINE(Q14, int)'
 )
 {
     printf '#include <baton/%s.h>\n' "${defines[@]%% *}"

@@ -207,7 +207,7 @@ END_TEST
 static bool holds(struct baton_pacer *pacer, uint32_t moved)
 {
     baton_pacer_hold(pacer, moved, 1024);
-    return baton_load(&pacer->held_us, BATON_RELAXED) != 0;
+    return baton_load(&pacer->held, BATON_RELAXED) != 0;
 }
 
 START_TEST(only_a_stream_is_held_back)
@@ -227,6 +227,25 @@ START_TEST(only_a_stream_is_held_back)
     ck_assert_uint_eq(lone, 0);
     ck_assert_uint_eq(streaming, baton_spinning_can_pay() ? 1000 : 0);
     ck_assert_uint_le(pairs, 20);
+}
+END_TEST
+
+static uint32_t rests_in(uint32_t waits, uint32_t moved)
+{
+    struct baton_pacer pacer = {0};
+    uint32_t rests = 0;
+    for (uint32_t wait = 0; wait < waits; ++wait) {
+        baton_pacer_rest(&pacer, moved, 64);
+        rests += baton_load(&pacer.held, BATON_RELAXED) != 0;
+    }
+    return rests;
+}
+
+START_TEST(a_sender_rests_only_while_room_builds_up)
+{
+    ck_assert_uint_eq(rests_in(100, 0), 0);
+    ck_assert_uint_eq(rests_in(100, 2), baton_spinning_can_pay() ? 100 : 0);
+    ck_assert_uint_le(rests_in(4000, 1), 400);
 }
 END_TEST
 
@@ -372,6 +391,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, signals_neither_cut_nor_restart_a_timeout, 0, 2);
     tcase_add_test(tests, spinning_stops_when_it_does_not_pay);
     tcase_add_test(tests, only_a_stream_is_held_back);
+    tcase_add_test(tests, a_sender_rests_only_while_room_builds_up);
     tcase_add_test(tests, two_threads_share_one_cpu);
     tcase_add_test(tests, more_selects_than_lanes_share_a_channel_with_receivers);
     tcase_add_test(tests, a_flood_does_not_starve_a_slow_sender);

@@ -20,6 +20,16 @@ void baton_pacer_hold(struct baton_pacer *pacer, uint32_t moved, uint32_t capaci
     (void)capacity;
 }
 
+void baton_pacer_rest(struct baton_pacer *pacer, uint32_t moved, uint32_t capacity)
+{
+    baton_pacer_hold(pacer, moved, capacity);
+}
+
+bool baton_pacer_glance(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context)
+{
+    return baton_pacer_spin(pacer, ready, context, BATON_FOREVER);
+}
+
 bool baton_pacer_spin(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context,
                       baton_deadline deadline)
 {

@@ -23,16 +23,16 @@ struct baton_channel {
 #define BATON_CHANNEL_RING_mpsc BATON_MPSC_DEFINE
 #define BATON_CHANNEL_RING_mpmc BATON_MPMC_DEFINE
 
-#define BATON_CHANNEL_STORAGE(name, kind, type, capacity)                               \
-    BATON_CHANNEL_RING_##kind(name##_ring, type, capacity) struct name {                \
-        struct baton_link link;                                                         \
-        struct name##_ring ring;                                                        \
-    };                                                                                  \
-    BATON_INLINE struct baton_channel name##_view(struct name *channel)                 \
-    {                                                                                   \
-        struct baton_channel view = {name##_ring_view(&channel->ring), &channel->link}; \
-        view.ring.paces = true;                                                         \
-        return view;                                                                    \
+#define BATON_CHANNEL_STORAGE(name, kind, type, capacity)                                           \
+    BATON_CHANNEL_RING_##kind(name##_ring, type, capacity) struct name {                            \
+        struct baton_link link;                                                                     \
+        struct name##_ring ring;                                                                    \
+    };                                                                                              \
+    BATON_INLINE struct baton_channel name##_view(struct name *baton_self)                          \
+    {                                                                                               \
+        struct baton_channel baton_view = {name##_ring_view(&baton_self->ring), &baton_self->link}; \
+        baton_view.ring.paces = true;                                                               \
+        return baton_view;                                                                          \
     }
 
 /* The memory that a channel needs, at any alignment; 0 if the kind is unknown or a size is out of range. */

@@ -4,6 +4,9 @@
  * So it stays away for a microsecond, or up to eight in a flood, and a batch builds up. Only a thread that
  * has just moved two items or more without waiting holds back, so a lone message is never delayed.
  *
+ * Rest. A producer that finds the queue full does the same, for up to 16 microseconds, until some room has
+ * built up. It needs no flood to do so: its item would only have waited behind the others.
+ *
  * Spin. Then it polls for a prompt reply, offers its CPU in case the other side shares it, and polls for
  * about as long as a sleep and a wake-up would take.
  *
@@ -31,17 +34,23 @@ struct baton_pacer {
     struct baton_pacer_step spinning;
     baton_atomic_u32 has_waited;
     baton_atomic_u32 yield_ban; /* the yields to skip after the next one that loses a time slice */
-    baton_atomic_u32 held_us;   /* the last hold, which the next call judges; 0 if there was none */
+    baton_atomic_u32 held;      /* the last hold, which the next call judges; 0 if there was none */
 };
 
 /* Call on running dry. `moved` counts the items since the last call. `capacity` is how many can build up. */
 void baton_pacer_hold(struct baton_pacer *pacer, uint32_t moved, uint32_t capacity);
 
+/* The same for a producer, on finding no room. */
+void baton_pacer_rest(struct baton_pacer *pacer, uint32_t moved, uint32_t capacity);
+
 /* True as soon as ready(context) holds; false when it is time to sleep, or the deadline has come. */
 bool baton_pacer_spin(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context,
                       baton_deadline deadline);
 
-/* The same, with the yield optional. */
+/* Only its first poll. */
+bool baton_pacer_glance(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context);
+
+/* All of it, with the yield optional. */
 bool baton_pacer_poll(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context,
                       baton_deadline deadline, bool may_yield);
 

@@ -19,6 +19,8 @@ BATON_BEGIN_C
 #define BATON_WAITS_ARE_PACED 1
 #endif
 
+enum { BATON_RECENT_WAITERS = 8 };
+
 /* A level that a waitpoint keeps set while its choice may be ready. A descriptor is one. */
 struct baton_beacon {
     void (*set)(struct baton_beacon *beacon);
@@ -42,6 +44,8 @@ struct baton_waitpoint {
     baton_atomic_u32 dry_position; /* how far this end had come when it last had to wait */
     baton_atomic_u32 streaming;    /* waits for which the last batch still counts as recent */
     baton_atomic_u32 starving;     /* sleepers that have asked the others to stand aside */
+    baton_atomic_u32 waits;        /* of threads that take turns; the latest are named below */
+    baton_atomic_u32 recent_waiters[BATON_RECENT_WAITERS];
 #endif
     baton_atomic_u32 calls;        /* streams: the calls of this end that moved anything */
     struct baton_gate gate;        /* a lone sender is inside a call */
@@ -59,6 +63,7 @@ struct baton_wait {
     const void *context;
     uint32_t position;
     uint32_t capacity;
+    bool for_room;    /* a sender's wait */
     bool takes_turns; /* the others stand aside if this one keeps missing its turn */
     uint32_t losses;  /* how often this call has been told to try again, and another thread was quicker */
 };
