@@ -20,6 +20,7 @@ defines=(
     'dma_stream BATON_DMA_STREAM_DEFINE(Q7, 64, NULL)'
     'drop_oldest BATON_DROP_OLDEST_DEFINE(Q8, int, 4)'
     'mailbox BATON_MAILBOX_DEFINE(Q9, int)'
+    'seqlock BATON_SEQLOCK_DEFINE(L1, int)'
     'pool BATON_POOL_DEFINE(Q10, int, 4)'
     'stream_channel BATON_STREAM_CHANNEL_DEFINE(Q11, 64)'
     'record_channel BATON_RECORD_CHANNEL_DEFINE(Q12, 64, 8)'

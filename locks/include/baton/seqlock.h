@@ -57,47 +57,54 @@ BATON_INLINE void baton_seqlock_write(baton_atomic_u32 *version, baton_seqlock_c
     baton_store(version, next, BATON_RELEASE);
 }
 
-/* Fills `words`, which hold a value only if this returns true. */
+/* Fills `value`, which is whole only if this returns true. */
 BATON_INLINE bool baton_seqlock_try_read(const baton_atomic_u32 *version, const baton_seqlock_cell *copies,
-                                         baton_seqlock_word *words, size_t count)
+                                         void *value, size_t bytes)
 {
     /* Acquire, pairs with the last store in write. */
     const uint32_t seen = baton_load(version, BATON_ACQUIRE);
-    const baton_seqlock_cell *current = copies + (seen % 2) * count;
+    const baton_seqlock_cell *current = copies + (seen % 2) * BATON_SEQLOCK_WORDS(bytes);
+    const size_t whole_words = bytes / sizeof(baton_seqlock_word);
 #pragma GCC unroll 8 /* so that a small value stays in registers */
-    for (size_t i = 0; i < count; i++) {
-        words[i] = baton_load(&current[i], BATON_RELAXED);
+    for (size_t i = 0; i < whole_words; i++) {
+        const baton_seqlock_word word = baton_load(&current[i], BATON_RELAXED);
+        baton_copy((char *)value + i * sizeof word, &word, sizeof word);
+    }
+    if (bytes % sizeof(baton_seqlock_word) != 0) {
+        const baton_seqlock_word word = baton_load(&current[whole_words], BATON_RELAXED);
+        baton_copy((char *)value + whole_words * sizeof word, &word, bytes % sizeof word);
     }
     /* Acquire, pairs with the fence in write: if a word was overwritten, the version below has moved on. */
     baton_fence(BATON_ACQUIRE);
     return baton_load(version, BATON_RELAXED) == seen;
 }
 
-#define BATON_SEQLOCK_DEFINE(name, type)                                                     \
-    BATON_ASSERT_COPYABLE(type);                                                             \
-    struct name {                                                                            \
-        baton_atomic_u32 version;                                                            \
-        baton_seqlock_cell copies[2 * BATON_SEQLOCK_WORDS(sizeof(type))];                    \
-    };                                                                                       \
-    BATON_INLINE void name##_write(struct name *lock, type const *value)                     \
-    {                                                                                        \
-        baton_seqlock_write(&lock->version, lock->copies, value, sizeof(type));              \
-    }                                                                                        \
-    BATON_MUST_CHECK BATON_INLINE bool name##_try_read(const struct name *lock, type *value) \
-    {                                                                                        \
-        baton_seqlock_word words[BATON_SEQLOCK_WORDS(sizeof(type))];                         \
-        if (!baton_seqlock_try_read(&lock->version, lock->copies, words,                     \
-                                    BATON_SEQLOCK_WORDS(sizeof(type)))) {                    \
-            return false;                                                                    \
-        }                                                                                    \
-        baton_copy((void *)value, words, sizeof(type));                                      \
-        return true;                                                                         \
-    }                                                                                        \
-    BATON_INLINE void name##_read(const struct name *lock, type *value)                      \
-    {                                                                                        \
-        while (!name##_try_read(lock, value)) {                                              \
-            baton_spin_hint();                                                               \
-        }                                                                                    \
+#define BATON_SEQLOCK_DEFINE(name, type)                                                                 \
+    BATON_ASSERT_COPYABLE(type);                                                                         \
+    struct name {                                                                                        \
+        baton_atomic_u32 version;                                                                        \
+        baton_seqlock_cell copies[2 * BATON_SEQLOCK_WORDS(sizeof(type))];                                \
+    };                                                                                                   \
+    BATON_INLINE void name##_write(struct name *baton_self, type const *baton_value)                     \
+    {                                                                                                    \
+        baton_seqlock_write(&baton_self->version, baton_self->copies, baton_value, sizeof(type));        \
+    }                                                                                                    \
+    BATON_MUST_CHECK BATON_INLINE bool name##_try_read(const struct name *baton_self, type *baton_value) \
+    {                                                                                                    \
+        baton_seqlock_word baton_words[BATON_SEQLOCK_WORDS(sizeof(type))];                               \
+        if (!baton_seqlock_try_read(&baton_self->version, baton_self->copies, baton_words,               \
+                                    sizeof baton_words)) {                                               \
+            return false;                                                                                \
+        }                                                                                                \
+        baton_copy((void *)baton_value, baton_words, sizeof(type));                                      \
+        return true;                                                                                     \
+    }                                                                                                    \
+    BATON_INLINE void name##_read(const struct name *baton_self, type *baton_value)                      \
+    {                                                                                                    \
+        while (!baton_seqlock_try_read(&baton_self->version, baton_self->copies, (void *)baton_value,    \
+                                       sizeof(type))) {                                                  \
+            baton_spin_hint();                                                                           \
+        }                                                                                                \
     }
 
 #endif
