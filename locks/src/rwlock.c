@@ -120,8 +120,8 @@ static uint32_t shut_out_readers(struct baton_rwlock *lock)
     const uint32_t groups = state & ~BATON_RWLOCK_UNFENCED;
     baton_store(&lock->state, groups | BATON_RWLOCK_WRITER, BATON_RELAXED);
     if ((state & BATON_RWLOCK_UNFENCED) != 0) {
-        baton_heavy_fence(); /* pairs with the compiler fence in try_enter */
-    } else {
+        baton_heavy_fence();        /* pairs with the compiler fence in try_enter */
+    } else if (groups != 0) {       /* a group's first reader comes through the queue */
         baton_fence(BATON_SEQ_CST); /* pairs with the fence in read_lock_fenced */
     }
     lock->quiet_spells = 0;
