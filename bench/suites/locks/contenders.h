@@ -14,7 +14,7 @@ race_runner race_baton_spinlock, race_baton_mutex, race_baton_biased, race_baton
     race_baton_seqlock_spin;
 race_runner race_baton_post, race_baton_call;
 
-race_runner race_ticket, race_mcs, race_combining;
+race_runner race_no_lock, race_ticket, race_mcs, race_combining;
 race_runner race_pthread_plain, race_pthread_adaptive, race_pthread_inherit, race_pthread_spin,
     race_pthread_rwlock;
 

@@ -60,6 +60,8 @@ static const struct entrant entrants[] = {
     {"glib-rwlock", race_glib_rwlock, BENCH_PEER, READS, "readers share, sleeps", "libglib2.0-dev"},
     {"nsync", race_nsync, BENCH_PEER, WRITES | READS, "readers share, no starvation, sleeps", "libnsync-dev"},
     {"abseil", race_abseil, BENCH_PEER, WRITES | READS, "readers share, sleeps", "libabsl-dev"},
+
+    {"no-lock", race_no_lock, BENCH_LIMIT, WRITES | READS, "the work alone, on private data", NULL},
 };
 
 /* Which thread counts a family has in runs short of a full one, which has them all. */
