@@ -1,5 +1,6 @@
 #include <baton/detail/backoff.h>
 
+#include <baton/mutex.h>
 #include <baton/wait.h>
 
 /* Host ticks are nanoseconds. */

@@ -4,11 +4,12 @@
 #include <baton/fatal.h>
 #include <baton/wait.h>
 
-enum { HANDOVER_PENDING, HANDOVER_ASLEEP, HANDOVER_DONE };
 enum {
     LOOKS_FOR_A_HOLDER = BATON_TUNED_COUNT(8), /* each finds a busy holder half of the time */
     MOST_OVERTAKES = BATON_TUNED_COUNT(4),     /* seldom reached unless the mutex is saturated */
 };
+
+struct baton_mutex_alarms baton_mutex_alarms;
 
 static bool is_held(const struct baton_mutex *mutex)
 {
@@ -44,7 +45,7 @@ static bool change_claim(struct baton_mutex *mutex, uint32_t from, uint32_t to)
 static bool is_handed_over(const struct baton_mutex *mutex)
 {
     /* Acquire, pairs with the release in hand_over: we see what the last holder wrote. */
-    return baton_load(&mutex->handover, BATON_ACQUIRE) == HANDOVER_DONE;
+    return (baton_load(&mutex->handover, BATON_ACQUIRE) & BATON_HANDOVER_DONE) != 0;
 }
 
 static bool await_handover(struct baton_mutex *mutex, baton_deadline deadline)
@@ -58,14 +59,15 @@ static bool await_handover(struct baton_mutex *mutex, baton_deadline deadline)
             return false;
         }
         /* A claimant that gives up leaves ASLEEP behind, which costs its successor one idle wake. */
-        uint32_t pending = HANDOVER_PENDING;
-        (void)baton_cas(&mutex->handover, &pending, HANDOVER_ASLEEP, BATON_RELAXED, BATON_RELAXED);
-        (void)baton_sleep_while(&mutex->handover, HANDOVER_ASLEEP, deadline);
+        const uint32_t handover = baton_fetch_or(&mutex->handover, BATON_HANDOVER_ASLEEP, BATON_RELAXED);
+        if ((handover & BATON_HANDOVER_DONE) == 0) {
+            (void)baton_sleep_while(&mutex->handover, handover | BATON_HANDOVER_ASLEEP, deadline);
+        }
     }
     return true;
 }
 
-/* Asks the holder for the mutex. Fails if it is free, somebody else asked first, or the deadline passes. */
+/* Asks the holder for the mutex. Fails if it is free, unfenced or claimed, or if the deadline passes. */
 static bool take_by_claim(struct baton_mutex *mutex, baton_deadline deadline)
 {
     if (!change_claim(mutex, 0, BATON_MUTEX_CLAIMED)) {
@@ -79,7 +81,8 @@ static bool take_by_claim(struct baton_mutex *mutex, baton_deadline deadline)
         }
         (void)await_handover(mutex, BATON_FOREVER);
     }
-    baton_store(&mutex->handover, HANDOVER_PENDING, BATON_RELAXED);
+    (void)baton_fetch_and(&mutex->handover, ~(uint32_t)(BATON_HANDOVER_ASLEEP | BATON_HANDOVER_DONE),
+                          BATON_RELAXED);
     /* Release, pairs with the next claimant's fence above. */
     (void)baton_fetch_sub(&mutex->state, BATON_MUTEX_CLAIMED | BATON_MUTEX_PROMISED, BATON_RELEASE);
     return true;
@@ -116,6 +119,15 @@ static bool take_awake(struct baton_mutex *mutex, baton_ticks since, baton_deadl
     return spin_until_taken(mutex) || take_by_brief_claim(mutex);
 }
 
+/* The holder may have looked at the state before we set SLEEPERS, and be about to store over it. */
+static void raise_alarm(void)
+{
+    /* Release, pairs with the acquire in unlock: a holder that has already counted this alarm sees SLEEPERS.
+     */
+    (void)baton_fetch_add(&baton_mutex_alarms.count, 1, BATON_RELEASE);
+    baton_heavy_fence(); /* pairs with the compiler fence in unlock: we see its store, or it sees the alarm */
+}
+
 static baton_status take_or_sleep(struct baton_mutex *mutex, baton_ticks since, baton_deadline deadline)
 {
     const uint32_t held_with_sleepers = BATON_MUTEX_HELD | BATON_MUTEX_SLEEPERS;
@@ -126,6 +138,10 @@ static baton_status take_or_sleep(struct baton_mutex *mutex, baton_ticks since, 
         const uint32_t state = baton_fetch_or(&mutex->state, held_with_sleepers, BATON_ACQUIRE);
         if ((state & BATON_MUTEX_HELD) == 0) {
             return BATON_OK;
+        }
+        if (state == (BATON_MUTEX_HELD | BATON_MUTEX_UNFENCED)) {
+            raise_alarm();
+            continue;
         }
         if (baton_deadline_passed(deadline)) {
             return BATON_TIMEOUT;
@@ -138,6 +154,26 @@ static baton_status take_or_sleep(struct baton_mutex *mutex, baton_ticks since, 
     }
 }
 
+/* The next unlock that sees an objector ends UNFENCED, and it does not come back while one remains. */
+static void object_to_unfenced(struct baton_mutex *mutex)
+{
+    (void)baton_fetch_add(&mutex->handover, BATON_HANDOVER_ONE_OBJECTOR, BATON_RELAXED);
+}
+
+/* Spares a claim its failure, and a sleeper its heavy fence, if the holder unlocks soon. */
+static void spin_while_held_unfenced(const struct baton_mutex *mutex)
+{
+    struct baton_backoff backoff = {0};
+    while (baton_load(&mutex->state, BATON_RELAXED) == (BATON_MUTEX_HELD | BATON_MUTEX_UNFENCED) &&
+           baton_backoff_pause(&backoff, BATON_PATIENCE_FULL)) {
+    }
+}
+
+static void withdraw_objection(struct baton_mutex *mutex)
+{
+    (void)baton_fetch_sub(&mutex->handover, BATON_HANDOVER_ONE_OBJECTOR, BATON_RELAXED);
+}
+
 baton_status baton_mutex_lock_contended(struct baton_mutex *mutex, baton_deadline deadline)
 {
     if (baton_deadline_passed(deadline)) {
@@ -145,37 +181,59 @@ baton_status baton_mutex_lock_contended(struct baton_mutex *mutex, baton_deadlin
     }
     const struct baton_contest contest = baton_backoff_join_contest(&mutex->history);
     const bool taking_turns = contest.heat == BATON_HEAT_TAKING_TURNS;
-    if (contest.heat >= BATON_HEAT_HOT &&
-        baton_backoff_sit_out_turn(mutex, taking_turns ? is_held : NULL, deadline) && take_turn(mutex)) {
-        return BATON_OK;
-    }
-    if (spin_until_taken(mutex)) {
+    const bool our_turn = contest.heat >= BATON_HEAT_HOT &&
+                          baton_backoff_sit_out_turn(mutex, taking_turns ? is_held : NULL, deadline);
+    if (!our_turn && spin_until_taken(mutex)) {
         baton_backoff_note_win(&mutex->history, contest);
         return BATON_OK;
     }
-    return take_by_brief_claim(mutex) ? BATON_OK : take_or_sleep(mutex, contest.began, deadline);
+    object_to_unfenced(mutex);
+    spin_while_held_unfenced(mutex);
+    const bool taken =
+        (our_turn && (take_turn(mutex) || spin_until_taken(mutex))) || take_by_brief_claim(mutex);
+    const baton_status status = taken ? BATON_OK : take_or_sleep(mutex, contest.began, deadline);
+    withdraw_objection(mutex);
+    return status;
+}
+
+void baton_mutex_lock_after_sleep(struct baton_mutex *mutex)
+{
+    if (!baton_mutex_try_lock(mutex)) {
+        object_to_unfenced(mutex);
+        (void)take_or_sleep(mutex, baton_now(), BATON_FOREVER);
+        withdraw_objection(mutex);
+    }
 }
 
 static void hand_over(struct baton_mutex *mutex)
 {
     baton_backoff_note_turn(&mutex->history);
     /* Release, pairs with the acquire in is_handed_over: the claimant sees what we wrote. */
-    if (baton_exchange(&mutex->handover, HANDOVER_DONE, BATON_RELEASE) == HANDOVER_ASLEEP) {
+    if ((baton_fetch_or(&mutex->handover, BATON_HANDOVER_DONE, BATON_RELEASE) & BATON_HANDOVER_ASLEEP) != 0) {
         baton_wake_one(&mutex->handover);
     }
 }
 
-/* Once another thread can have the mutex, this uses only its address: that thread may free it. */
-void baton_mutex_unlock_contended(struct baton_mutex *mutex)
+static uint32_t state_after_unlock(const struct baton_mutex *mutex, uint32_t state)
 {
-    const uint32_t promised = BATON_MUTEX_HELD | BATON_MUTEX_CLAIMED | BATON_MUTEX_PROMISED;
+    if ((state & BATON_MUTEX_CLAIMED) != 0) {
+        return BATON_MUTEX_HELD | BATON_MUTEX_CLAIMED | BATON_MUTEX_PROMISED;
+    }
+    const bool unfence = baton_load(&mutex->uses, BATON_RELAXED) % BATON_MUTEX_USES_TO_UNFENCE == 0 &&
+                         !baton_mutex_has_objectors(mutex) && baton_heavy_fence_available();
+    return unfence ? BATON_MUTEX_UNFENCED : 0;
+}
+
+/* Once another thread can have the mutex, this uses only its address: that thread may free it. */
+void baton_mutex_unlock_fenced(struct baton_mutex *mutex)
+{
     uint32_t state = baton_load(&mutex->state, BATON_RELAXED);
     if ((state & BATON_MUTEX_HELD) == 0) {
         baton_fatal("baton_mutex_unlock: the mutex is not locked");
     }
     /* Release, pairs with the acquire in try_lock: the next holder sees what we wrote. */
-    while (!baton_cas(&mutex->state, &state, (state & BATON_MUTEX_CLAIMED) != 0 ? promised : 0, BATON_RELEASE,
-                      BATON_RELAXED)) {
+    while (
+        !baton_cas(&mutex->state, &state, state_after_unlock(mutex, state), BATON_RELEASE, BATON_RELAXED)) {
     }
     if ((state & BATON_MUTEX_CLAIMED) != 0) {
         hand_over(mutex);
@@ -183,51 +241,5 @@ void baton_mutex_unlock_contended(struct baton_mutex *mutex)
     /* Also after a hand-over, or two threads could pass the mutex between them for ever. */
     if ((state & BATON_MUTEX_SLEEPERS) != 0) {
         baton_wake_one(&mutex->state);
-    }
-}
-
-/* The mutex orders every access to a condition that matters, so all of them are relaxed. */
-baton_status baton_condition_wait_until(struct baton_condition *condition, struct baton_mutex *mutex,
-                                        baton_deadline deadline)
-{
-    const uint32_t wakes = baton_load(&condition->wakes, BATON_RELAXED);
-    (void)baton_fetch_add(&condition->waiters, 1, BATON_RELAXED);
-    baton_mutex_unlock(mutex);
-    (void)baton_sleep_while(&condition->wakes, wakes, deadline);
-    (void)baton_fetch_sub(&condition->waiters, 1, BATON_RELAXED);
-    /* A waiter that may have used up a signal must not report a timeout. */
-    const bool signalled = baton_load(&condition->wakes, BATON_RELAXED) != wakes;
-    const bool timed_out = !signalled && baton_deadline_passed(deadline);
-    baton_mutex_lock(mutex);
-    return timed_out ? BATON_TIMEOUT : BATON_OK;
-}
-
-void baton_condition_wait(struct baton_condition *condition, struct baton_mutex *mutex)
-{
-    const baton_status always_ok = baton_condition_wait_until(condition, mutex, BATON_FOREVER);
-    (void)always_ok;
-}
-
-/* Stops the waiters that are on their way to sleep. Returns whether there are any waiters. */
-static bool announce_signal(struct baton_condition *condition)
-{
-    if (baton_load(&condition->waiters, BATON_RELAXED) == 0) {
-        return false;
-    }
-    (void)baton_fetch_add(&condition->wakes, 1, BATON_RELAXED);
-    return true;
-}
-
-void baton_condition_signal(struct baton_condition *condition)
-{
-    if (announce_signal(condition)) {
-        baton_wake_one(&condition->wakes);
-    }
-}
-
-void baton_condition_broadcast(struct baton_condition *condition)
-{
-    if (announce_signal(condition)) {
-        baton_wake_all(&condition->wakes);
     }
 }

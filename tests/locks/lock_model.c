@@ -93,6 +93,35 @@ static void check_counts(void)
     MODEL_REQUIRE(counts[0] + counts[1] == writes_by[0] + writes_by[1] + writes_by[2]);
 }
 
+static void set_up_unfenced(void)
+{
+    model_set_heavy_fence(true);
+    model_set_spinning_can_pay(false);
+    set_up(MUTEX);
+    baton_store(&locks[0].mutex.state, BATON_MUTEX_UNFENCED, BATON_RELAXED);
+}
+
+/* With no later use to rescue a sleeper that an unlock overlooked. */
+static void write_once(void)
+{
+    MODEL_REQUIRE(kind->write(&locks[0], BATON_FOREVER, increment, &counts[0]));
+}
+
+/* Begins to unlock as a waiter raises the alarm, which chance alone seldom arranges. */
+static void hold_until_alarm(void)
+{
+    while (baton_load(&baton_mutex_alarms.count, BATON_RELAXED) == 0) {
+        baton_spin_hint();
+    }
+    baton_mutex_unlock(&locks[0].mutex);
+}
+
+static void set_up_held_unfenced(void)
+{
+    set_up_unfenced();
+    baton_mutex_lock(&locks[0].mutex);
+}
+
 static struct referenced {
     union any_lock lock;
     uint32_t dropped;
@@ -177,6 +206,8 @@ const struct model_suite model_suite = {
     .scenarios =
         {
             {"mutex", set_up_mutex, {use, use, use}, check_counts, 10000},
+            {"unfenced-mutex", set_up_unfenced, {write_once, write_once}, NULL, 0},
+            {"unlock-at-alarm", set_up_held_unfenced, {hold_until_alarm, write_once}, NULL, 0},
             {"biased-mutex", set_up_biased_mutex, {use, use, use}, check_counts, 10000},
             {"rwlock", set_up_rwlock, {use, use, use}, check_counts, 10000},
             {"two-biased-mutexes", set_up_biased_mutex, {use_two_locks, use_two_locks}, check_counts, 0},
@@ -189,6 +220,6 @@ const struct model_suite model_suite = {
             {"condition", set_up_condition, {give_two_items, take_item, take_item}, NULL, 0},
             {"counter", set_up_counter, {add_and_exit, add_and_exit, add_and_exit}, check_counter, 500},
         },
-    .mutates = {"baton/mutex.h", "src/mutex.c", "biased_mutex.", "rwlock.", "spinlock.", "thread_record.",
-                "locks/baselines/"},
+    .mutates = {"baton/mutex.h", "src/mutex.c", "src/condition.c", "biased_mutex.", "rwlock.", "spinlock.",
+                "thread_record.", "locks/baselines/"},
 };

@@ -9,6 +9,7 @@
 
 #include <baton/detail/backoff.h>
 #include <baton/detail/thread_record.h>
+#include <baton/mutex.h>
 #include <baton/wait.h>
 
 #include <string.h>
@@ -21,6 +22,7 @@ static void reset_world(void)
 {
     memset(baton_threads.records, 0, MODEL_MAX_THREADS * sizeof *baton_threads.records);
     memset(&baton_threads.used, 0, sizeof baton_threads.used);
+    memset(&baton_mutex_alarms, 0, sizeof baton_mutex_alarms);
     stand_in = (struct baton_thread_record){.inside = {&stand_in}, .index = BATON_THREAD_RECORDS};
     memset(record_of, 0, sizeof record_of);
     thread_without_record = model_random(2 * MODEL_MAX_THREADS);

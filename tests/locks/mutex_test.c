@@ -1,4 +1,5 @@
-/* The condition variable, and misuse of each lock. The rest is in lock_contract_test.c. */
+/* The condition variable, unlocking by a store, and misuse of each lock.
+ * The rest is in lock_contract_test.c. */
 #include "support/test.h"
 
 #include <baton/biased_mutex.h>
@@ -98,6 +99,61 @@ START_TEST(a_timed_wait_ends_on_time_with_the_mutex_held)
 }
 END_TEST
 
+static bool has_state(uint32_t bit)
+{
+    return (baton_load(&mutex.state, BATON_RELAXED) & bit) != 0;
+}
+
+static void use_steadily(void)
+{
+    for (uint32_t i = 0; i < BATON_MUTEX_USES_TO_UNFENCE; i++) {
+        baton_mutex_lock(&mutex);
+        baton_mutex_unlock(&mutex);
+    }
+    ck_assert(has_state(BATON_MUTEX_UNFENCED) == baton_heavy_fence_available());
+}
+
+static void *visit(BATON_UNUSED void *unused)
+{
+    baton_mutex_lock(&mutex);
+    total++;
+    baton_mutex_unlock(&mutex);
+    return NULL;
+}
+
+START_TEST(sleepers_on_a_mutex_in_steady_use_share_one_heavy_fence)
+{
+    pthread_t visitors[WAITERS];
+    for (uint32_t round = 1; round <= 3; round++) {
+        use_steadily();
+        baton_mutex_lock(&mutex);
+        for (uint32_t i = 0; i < WAITERS; i++) {
+            visitors[i] = test_start_thread(visit, NULL);
+        }
+        while (!has_state(BATON_MUTEX_SLEEPERS)) {
+            baton_yield();
+        }
+        baton_mutex_unlock(&mutex);
+        for (uint32_t i = 0; i < WAITERS; i++) {
+            test_join_thread(visitors[i]);
+        }
+        ck_assert_uint_eq(total, (uint64_t)round * WAITERS);
+        ck_assert_uint_eq(baton_load(&baton_mutex_alarms.count, BATON_RELAXED),
+                          baton_heavy_fence_available() ? round : 0);
+    }
+}
+END_TEST
+
+START_TEST(a_waiter_that_gives_up_leaves_the_mutex_as_fast_as_before)
+{
+    use_steadily();
+    baton_mutex_lock(&mutex);
+    ck_assert_int_eq(baton_mutex_lock_until(&mutex, baton_after_ms(1)), BATON_TIMEOUT);
+    baton_mutex_unlock(&mutex);
+    use_steadily();
+}
+END_TEST
+
 static struct baton_biased_mutex biased;
 static struct baton_rwlock rwlock;
 
@@ -141,6 +197,8 @@ START_TEST(misuse_is_named)
     test_expect_fatal(write_unlock_free_rwlock, "not held for writing");
     test_expect_fatal(read_twice, "already reading");
     test_expect_fatal(write_while_reading, "is reading");
+    use_steadily();
+    test_expect_fatal(unlock_free_mutex, "not locked");
 }
 END_TEST
 
@@ -161,6 +219,10 @@ Suite *test_suite(void)
     tcase_add_test(condition, no_signal_is_lost);
     tcase_add_test(condition, a_broadcast_wakes_everyone_as_the_count_wraps);
     tcase_add_loop_test(condition, a_timed_wait_ends_on_time_with_the_mutex_held, 0, 2);
+
+    TCase *unfenced = test_add_case(suite, "unfenced");
+    tcase_add_test(unfenced, sleepers_on_a_mutex_in_steady_use_share_one_heavy_fence);
+    tcase_add_test(unfenced, a_waiter_that_gives_up_leaves_the_mutex_as_fast_as_before);
 
     TCase *misuse = test_add_case(suite, "misuse");
     tcase_add_test(misuse, misuse_is_named);

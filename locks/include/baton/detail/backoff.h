@@ -6,7 +6,8 @@
 #define BATON_DETAIL_BACKOFF_H
 
 #include <baton/atomic.h>
-#include <baton/mutex.h>
+#include <baton/compiler.h>
+#include <baton/time.h>
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,6 +21,8 @@
 #endif
 
 BATON_BEGIN_C
+
+struct baton_mutex;
 
 /* One bout of spinning. Start from zero. */
 struct baton_backoff {
