@@ -121,7 +121,7 @@ static void plan_store_case(struct bench_plan *plan, const struct workload_kind 
     if (kind->workload == TIMERS_NEXT) {
         bench_add_contender(plan, &(struct bench_contender){.name = "baton-wheel-earliest",
                                                             .origin = BENCH_BATON,
-                                                            .guarantees = "exact; reads one slot's timers",
+                                                            .guarantees = "exact; remembers its answer",
                                                             .run = timers_run_wheel,
                                                             .data = &timers_exact_query});
     }

@@ -84,10 +84,5 @@ static inline void store_expire(struct store *store, uint64_t span)
 
 void timers_run_wheel(struct bench_sample *sample)
 {
-    if (sample->data == &timers_exact_query) {
-        /* Each answer reads a slot's timers, so ask less often. */
-        sample->ops = sample->ops / bench_param(sample, "timers") + 1;
-        bench_set_ops(sample, sample->ops);
-    }
     run_workload(sample);
 }

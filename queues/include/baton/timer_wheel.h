@@ -49,6 +49,9 @@ BATON_INLINE void baton_timer_add_ahead(struct baton_timer_wheel *wheel, struct 
                                         baton_ticks deadline)
 {
     timer->deadline = deadline;
+    if (BATON_UNLIKELY(deadline < baton_timer_sorted_until(&wheel->marks))) {
+        baton_timer_set_sorted_until(&wheel->marks, deadline);
+    }
     struct baton_timer_link *const list = baton_timer_list_for(wheel, deadline);
     baton_timer_link_between(&timer->link, list->prev, list);
 }
@@ -158,7 +161,7 @@ BATON_INLINE bool baton_timer_wheel_expire(struct baton_timer_wheel *wheel, bato
  * clears the slots that cancels have emptied. */
 BATON_INLINE baton_ticks baton_timer_wheel_next(struct baton_timer_wheel *wheel)
 {
-    if (baton_timer_is_cascading(wheel) && wheel->cascading.next != &wheel->cascading) {
+    if (baton_timer_has_more_to_move(wheel)) {
         return wheel->cursor;
     }
     unsigned slot = 0;
@@ -170,15 +173,19 @@ BATON_INLINE baton_ticks baton_timer_wheel_next(struct baton_timer_wheel *wheel)
                                     : baton_timer_slot_start(wheel->cursor, slot);
 }
 
-/* A pending timer with the earliest deadline, or NULL. It reads every timer of the first slot in use, so
- * decide how long to sleep with baton_timer_wheel_next. */
-static inline struct baton_timer *baton_timer_wheel_earliest(struct baton_timer_wheel *wheel)
+/* A pending timer with the earliest deadline, or NULL. It may read every timer of the first slot in use. The
+ * compact shape always does; the wide one only when the answer has changed, and once a slot for timers that
+ * were added in the order of their deadlines. To decide how long to sleep, baton_timer_wheel_next will do. */
+BATON_INLINE struct baton_timer *baton_timer_wheel_earliest(struct baton_timer_wheel *wheel)
 {
-    struct baton_timer *const moving =
-        baton_timer_is_cascading(wheel) ? baton_timer_list_earliest(&wheel->cascading, NULL) : NULL;
     unsigned slot = 0;
-    return baton_timer_first_in_use(wheel, &slot) ? baton_timer_list_earliest(&wheel->lists[slot], moving)
-                                                  : moving;
+    if (BATON_LIKELY(!baton_timer_is_cascading(wheel) && baton_timer_first_in_use(wheel, &slot))) {
+        struct baton_timer *const front = baton_timer_of(wheel->lists[slot].next);
+        if (BATON_LIKELY(front->deadline <= baton_timer_sorted_until(&wheel->marks))) {
+            return front;
+        }
+    }
+    return baton_timer_search_earliest(wheel);
 }
 
 BATON_END_C

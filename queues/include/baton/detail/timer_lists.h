@@ -124,6 +124,11 @@ BATON_INLINE bool baton_timer_is_cascading(const struct baton_timer_wheel *wheel
     return wheel->cascading.prev != NULL;
 }
 
+BATON_INLINE bool baton_timer_has_more_to_move(const struct baton_timer_wheel *wheel)
+{
+    return baton_timer_is_cascading(wheel) && wheel->cascading.next != &wheel->cascading;
+}
+
 /* Moves one timer down. It goes from the back of its list to the front of the next, which keeps equal
  * deadlines in order even if more are added before the cascade ends. */
 BATON_INLINE void baton_timer_cascade_one(struct baton_timer_wheel *wheel)
@@ -140,14 +145,48 @@ BATON_INLINE void baton_timer_cascade_one(struct baton_timer_wheel *wheel)
     baton_timer_link_between(last, list, list->next);
 }
 
-/* The earlier of `earliest`, which may be NULL, and the list's timers. */
+/* The first of the earliest timers in a list that is not empty, and the time up to which the list is sorted.
+ */
 static inline struct baton_timer *baton_timer_list_earliest(const struct baton_timer_link *list,
-                                                            struct baton_timer *earliest)
+                                                            baton_ticks *sorted_until)
 {
+    struct baton_timer *earliest = baton_timer_of(list->next);
+    baton_ticks latest = 0;
+    baton_ticks first_misplaced = UINT64_MAX;
     for (struct baton_timer_link *link = list->next; link != list; link = link->next) {
-        if (earliest == NULL || baton_timer_of(link)->deadline < earliest->deadline) {
-            earliest = baton_timer_of(link);
+        const baton_ticks deadline = baton_timer_of(link)->deadline;
+        if (deadline >= latest) {
+            latest = deadline;
+        } else if (deadline < first_misplaced) {
+            first_misplaced = deadline;
+            earliest = deadline < earliest->deadline ? baton_timer_of(link) : earliest;
         }
+    }
+    *sorted_until = first_misplaced < latest ? first_misplaced : latest;
+    return earliest;
+}
+
+/* Reads a slot's timers, and leaves what it learns for the next query. */
+static inline struct baton_timer *baton_timer_search_earliest(struct baton_timer_wheel *wheel)
+{
+    baton_ticks sorted_until = 0;
+    struct baton_timer *const moving = baton_timer_has_more_to_move(wheel)
+                                           ? baton_timer_list_earliest(&wheel->cascading, &sorted_until)
+                                           : NULL;
+    unsigned slot = 0;
+    if (!baton_timer_first_in_use(wheel, &slot)) {
+        return moving;
+    }
+    struct baton_timer_link *const list = &wheel->lists[slot];
+    struct baton_timer *const earliest = baton_timer_list_earliest(list, &sorted_until);
+    if (moving != NULL) {
+        return earliest->deadline < moving->deadline ? earliest : moving;
+    }
+    /* A shape whose cursor jumps fires the timers that it jumped over as they stand. */
+    if (!BATON_TIMER_CURSOR_JUMPS) {
+        baton_timer_unlink(&earliest->link);
+        baton_timer_link_between(&earliest->link, list, list->next);
+        baton_timer_set_sorted_until(&wheel->marks, sorted_until);
     }
     return earliest;
 }

@@ -28,6 +28,17 @@ struct baton_timer_marks {
     uint32_t bits;
 };
 
+/* This shape remembers nothing of the order within a slot, which would cost every add some instructions. */
+BATON_INLINE baton_ticks baton_timer_sorted_until(BATON_UNUSED const struct baton_timer_marks *marks)
+{
+    return 0;
+}
+
+BATON_INLINE void baton_timer_set_sorted_until(BATON_UNUSED struct baton_timer_marks *marks,
+                                               BATON_UNUSED baton_ticks time)
+{
+}
+
 BATON_INLINE void baton_timer_slot_mark(struct baton_timer_marks *marks, unsigned slot)
 {
     marks->bits |= UINT32_C(0x80000000) >> slot;

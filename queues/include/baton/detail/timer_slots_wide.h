@@ -23,7 +23,18 @@ enum {
 struct baton_timer_marks {
     uint64_t levels;
     uint64_t digits[BATON_TIMER_LEVELS];
+    baton_ticks sorted_until; /* no timer due before this stands behind a later one in its list */
 };
+
+BATON_INLINE baton_ticks baton_timer_sorted_until(const struct baton_timer_marks *marks)
+{
+    return marks->sorted_until;
+}
+
+BATON_INLINE void baton_timer_set_sorted_until(struct baton_timer_marks *marks, baton_ticks time)
+{
+    marks->sorted_until = time;
+}
 
 BATON_INLINE void baton_timer_slot_mark(struct baton_timer_marks *marks, unsigned slot)
 {
