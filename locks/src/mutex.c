@@ -179,6 +179,11 @@ baton_status baton_mutex_lock_contended(struct baton_mutex *mutex, baton_deadlin
     if (baton_deadline_passed(deadline)) {
         return BATON_TIMEOUT;
     }
+    /* A chance collision with a short section is over by now. Counted as a contest, it could start turns. */
+    baton_spin_hint();
+    if (!is_held(mutex) && baton_mutex_try_lock(mutex)) {
+        return BATON_OK;
+    }
     const struct baton_contest contest = baton_backoff_join_contest(&mutex->history);
     const bool taking_turns = contest.heat == BATON_HEAT_TAKING_TURNS;
     const bool our_turn = contest.heat >= BATON_HEAT_HOT &&
