@@ -94,9 +94,13 @@ BATON_INLINE uint32_t baton_ring_zero_after(uint32_t value)
     return value >> 31;
 }
 
-/* Asks for the lines of `bytes` bytes at `offset` in the storage, ready for writing. */
+/*
+ * Asks for the lines of `bytes` bytes at `offset` in the storage, ready for writing. Unrolled, each
+ * instruction would step by whole blocks, and the core would follow that stride into the other side's lines.
+ */
 BATON_INLINE void baton_ring_prefetch(const struct baton_ring *ring, uint32_t offset, uint32_t bytes)
 {
+#pragma GCC unroll 1
     for (uint32_t done = 0; done < bytes; done += BATON_CACHE_LINE) {
         baton_prefetch_write(ring->storage + offset + done);
     }

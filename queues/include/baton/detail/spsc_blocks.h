@@ -182,6 +182,8 @@ BATON_INLINE void baton_spsc_read_ahead(const struct baton_ring *ring, uint32_t 
     if (baton_spsc_known_complete(ring, position) > (int32_t)(BATON_SPSC_READ_AHEAD * ring->period)) {
         const unsigned char *lines =
             ring->storage + baton_spsc_block_after(ring, block, BATON_SPSC_READ_AHEAD);
+        /* Not unrolled: see baton_ring_prefetch. */
+#pragma GCC unroll 1
         for (uint32_t done = 0; done < ring->stride; done += BATON_CACHE_LINE) {
             __builtin_prefetch(lines + done);
         }
@@ -197,9 +199,9 @@ BATON_INLINE bool baton_spsc_find_items(const struct baton_ring *ring, uint32_t 
         baton_spsc_enter_next_block(ring, cursor);
     }
     const uint32_t count = baton_spsc_published(ring, cursor->block, position);
-    if (enters && baton_spsc_known_complete(ring, position) <= 0) {
+    if (enters && baton_spsc_is_interleaved(ring) && baton_spsc_known_complete(ring, position) <= 0) {
         /* Makes later addresses wait for the word, or the core would speculate its way into blocks that the
-         * producer is still writing. */
+         * producer is still writing. In a short ring that pays: it fetches several small blocks at once. */
         const uint32_t zero = baton_ring_zero_after(count);
         cursor->block += zero;
         cursor->bias += zero;
