@@ -48,6 +48,16 @@ BATON_INLINE void baton_cpu_pause(void)
 #endif
 }
 
+/* Goes after a run of pauses, so that a mispredicted exit does not start the next loads early. It orders no
+ * memory. */
+BATON_INLINE void baton_cpu_stop_speculating(void)
+{
+    /* AArch64's pause does this already. */
+#if defined(__x86_64__)
+    __asm__ volatile("lfence");
+#endif
+}
+
 /* Asks for a line in a state that can be written. Any address will do: a prefetch never faults. */
 BATON_INLINE void baton_prefetch_write(const void *address)
 {

@@ -163,13 +163,14 @@ BATON_INLINE void baton_multi_prefetch(const struct baton_ring *ring, uint32_t p
 
 /*
  * Lets the winner keep the cache line for a run of items; retrying at once would move it for every one.
- * Inlined, the loop was up to four times less effective on AMD cores.
+ * A retry that the core only guesses at takes the line just the same.
  */
 BATON_UNUSED BATON_COLD BATON_NOINLINE static void baton_multi_back_off(uint32_t hints)
 {
     for (uint32_t i = 0; i < hints; i++) {
         baton_spin_hint();
     }
+    baton_cpu_stop_speculating();
 }
 
 /* Claims up to `wanted` slots, from 1 to the capacity, for writing. Returns how many, from `*first` on. */
