@@ -213,12 +213,12 @@ static bool is_regular(struct baton_waitpoint *point, const struct baton_wait *w
     return known;
 }
 
-/* An occasional sender is starving from its first miss, and does not spin. It may be using the receiver's
+/* An occasional sender, which finds the ring just as another left it, is starving from its first miss and does not spin. It may be using the receiver's
  * CPU, and a scheduler is slow to hand that back to a thread that has spun or yielded. */
 static bool wait_in_turn(struct baton_waitpoint *point, const struct baton_wait *wait,
                          baton_deadline deadline)
 {
-    if (!is_regular(point, wait)) {
+    if (!is_regular(point, wait) && wait->position == baton_load(&point->dry_position, BATON_RELAXED)) {
         return baton_pacer_glance(&point->pacer, wait->ready, wait->context) ||
                sleep_in_turn(point, wait, deadline, true);
     }

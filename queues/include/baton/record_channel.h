@@ -54,7 +54,7 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_record_channel_send(
         if (BATON_LIKELY(wrote)) {
             break;
         }
-        status = baton_stream_channel_await_room(channel->bytes, BATON_RECORD_COST(bytes), deadline);
+        status = baton_stream_channel_await_room(baton_stream_channel_copy(&channel->bytes), BATON_RECORD_COST(bytes), deadline);
     }
     baton_link_end_call();
     return status;
@@ -74,7 +74,7 @@ baton_record_channel_recv(const struct baton_record_channel *channel, void *reco
             break;
         }
         if (status == BATON_TIMEOUT) {
-            status = baton_stream_channel_await_data(channel->bytes, 1, deadline);
+            status = baton_stream_channel_await_data(baton_stream_channel_copy(&channel->bytes), 1, deadline);
         }
     }
     baton_link_end_call();

@@ -49,6 +49,13 @@ bool baton_stream_channel_poll_recv(const struct baton_stream_channel *channel, 
 baton_poll_fn baton_stream_channel_send_choice;
 baton_poll_fn baton_stream_channel_recv_choice;
 
+/* Given the view itself, Clang would pass its address, and forget that a typed channel's is constant. */
+BATON_INLINE struct baton_stream_channel baton_stream_channel_copy(const struct baton_stream_channel *channel)
+{
+    const struct baton_stream_channel copy = {channel->stream, channel->link};
+    return copy;
+}
+
 /* A stream's position counts bytes, and pacing wants messages, so each end counts its own calls. */
 BATON_INLINE void baton_stream_channel_notify(const struct baton_stream_channel *channel,
                                               struct baton_waitpoint *own, struct baton_waitpoint *other,
@@ -56,7 +63,7 @@ BATON_INLINE void baton_stream_channel_notify(const struct baton_stream_channel 
 {
     baton_store(&own->calls, baton_load(&own->calls, BATON_RELAXED) + (moved ? 1U : 0U), BATON_RELAXED);
     if (BATON_UNLIKELY(!baton_doorbell_is_quiet(&other->bell))) {
-        baton_stream_channel_notify_fenced(*channel, other);
+        baton_stream_channel_notify_fenced(baton_stream_channel_copy(channel), other);
     }
 }
 
@@ -86,7 +93,7 @@ baton_stream_channel_send(const struct baton_stream_channel *channel, const void
         baton_stream_channel_end_write(channel, written != 0);
         done += written;
         if (BATON_UNLIKELY(done < bytes)) {
-            status = baton_stream_channel_await_room(*channel, 1, deadline);
+            status = baton_stream_channel_await_room(baton_stream_channel_copy(channel), 1, deadline);
         }
     }
     baton_link_end_call();
@@ -119,7 +126,7 @@ baton_stream_channel_recv(const struct baton_stream_channel *channel, void *data
         if (BATON_LIKELY(done >= wanted) || status != BATON_OK) {
             break;
         }
-        status = baton_stream_channel_await_data(*channel, wanted - done, deadline);
+        status = baton_stream_channel_await_data(baton_stream_channel_copy(channel), wanted - done, deadline);
     }
     baton_link_end_call();
     *received = done;

@@ -16,6 +16,9 @@ enum { SHRINK_STEP_BLOCKS = 16 };
 /* What the pacer may let build up. Storage grows, so this is only about what keeps a sender in one ring. */
 enum { HOLD_CAPACITY = 8192 };
 
+/* About as far as the loop's and a poster's prefetching reach together. */
+enum { CLOSE_BEHIND_SLOTS = 512 };
+
 static baton_deadline earlier(baton_deadline first, baton_deadline second)
 {
     return first < second ? first : second;
@@ -112,6 +115,17 @@ static bool await_more_posts(struct baton_loop *loop, baton_deadline deadline)
     loop->nap_ticks = 0;
     loop->spin_until = earlier(deadline, timers_due(loop));
     return baton_pacer_spin(&loop->pacer, has_work_or_earlier_timer, loop, loop->spin_until);
+}
+
+/* A loop that is barely faster than a poster never runs dry. It follows line by line, which slows both to
+ * the pace of a cache miss. */
+void baton_idle_keep_distance(struct baton_loop *loop)
+{
+    const uint32_t before = baton_lane_backlog(&loop->ordered, &loop->storage, CLOSE_BEHIND_SLOTS);
+    if (before < CLOSE_BEHIND_SLOTS) {
+        baton_pacer_hold(&loop->trailing, loop->gathered + 2, HOLD_CAPACITY);
+        loop->gathered = baton_lane_backlog(&loop->ordered, &loop->storage, BATON_LANE_SLOTS) - before;
+    }
 }
 
 void baton_idle_wait(struct baton_loop *loop, baton_deadline deadline)

@@ -102,6 +102,7 @@ void baton_lane_follow(struct baton_lane *lane, struct baton_storage *storage, e
         const baton_block_id finished = lane->head_block;
         lane->head_block = lane->head->next;
         lane->head = baton_storage_memory(storage, lane->head_block);
+        lane->claimed = 0;
         /* Here and not in the next taker, which would hold up the lane meanwhile. */
         memset(baton_storage_memory(storage, finished), 0,
                (BATON_LANE_SLOTS + 1) * sizeof(struct baton_slot));
@@ -112,6 +113,19 @@ void baton_lane_follow(struct baton_lane *lane, struct baton_storage *storage, e
         lane->head = &baton_silent_slot;
         lane->ended = true;
     }
+}
+
+uint32_t baton_lane_backlog(struct baton_lane *lane, const struct baton_storage *storage, uint32_t enough)
+{
+    if (lane->ended) {
+        return enough;
+    }
+    const uint32_t head = (uint32_t)(lane->head - (struct baton_slot *)baton_storage_memory(storage, lane->head_block));
+    if (lane->claimed < head + enough) {
+        const uint64_t tail = baton_load(&lane->tail, BATON_RELAXED);
+        lane->claimed = next_unclaimed(tail) + ((tail & BATON_TAIL_BLOCK) != lane->head_block ? BATON_LANE_SLOTS : 0);
+    }
+    return lane->claimed - head;
 }
 
 bool baton_lane_watch(struct baton_lane *lane, const struct baton_storage *storage)

@@ -60,6 +60,7 @@ struct baton_lane {
     /* The loop's side. */
     BATON_CACHE_ALIGNED struct baton_slot *head;
     baton_block_id head_block;
+    uint32_t claimed; /* a hint: how many slots of that block are known to be taken */
     bool ended;
 };
 
@@ -87,6 +88,10 @@ void baton_lane_follow(struct baton_lane *lane, struct baton_storage *storage, e
 /* For the loop: has the next claim come back `watched`. False if something was claimed that the loop has not
  * reached, for its poster will wake nobody. */
 bool baton_lane_watch(struct baton_lane *lane, const struct baton_storage *storage);
+
+/* For the loop: how many slots are claimed beyond the head; `enough` or more if there are that many. Only a
+ * smaller answer is fresh, because a look at the tail costs a poster a cache miss. */
+uint32_t baton_lane_backlog(struct baton_lane *lane, const struct baton_storage *storage, uint32_t enough);
 
 BATON_INLINE void baton_lane_unwatch(struct baton_lane *lane)
 {

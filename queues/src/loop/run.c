@@ -18,7 +18,8 @@ struct goal {
 
 struct turn {
     uint32_t ran;
-    bool backlog; /* a source used its whole share, so there is no point in waiting */
+    bool more_posts; /* the ordered lane used its whole share, so there is no point in waiting */
+    bool backlog; /* so did another source */
 };
 
 static uint32_t run_descriptors(struct baton_loop *loop, bool poll_now)
@@ -41,7 +42,7 @@ static struct turn run_turn(struct baton_loop *loop, uint32_t budget, bool poll_
     baton_dispatch_interruptions(loop);
 
     uint32_t posts = baton_dispatch_ordered(loop, budget);
-    turn.backlog = posts == budget;
+    turn.more_posts = posts == budget;
     posts += baton_senders_run(loop, budget, &turn.backlog);
     if (baton_load(&loop->timers_due, BATON_RELAXED) <= loop->now) {
         turn.ran += baton_timers_run(loop, budget);
@@ -95,7 +96,9 @@ static baton_status run_turns(struct baton_loop *loop, const struct goal *goal)
         fit_budget(loop, loop->now - started, &turn);
         /* A loop with steady work never parks. */
         baton_idle_shrink_storage(loop);
-        if (!turn.backlog) {
+        if (!turn.backlog && turn.more_posts) {
+            baton_idle_keep_distance(loop);
+        } else if (!turn.backlog) {
             baton_idle_wait(loop, goal->deadline);
         }
     }

@@ -67,6 +67,8 @@ struct baton_loop {
     baton_deadline shrink_at;
     struct baton_senders senders;
     struct baton_pacer pacer;
+    struct baton_pacer trailing; /* holds back a loop that has not run dry */
+    uint32_t gathered; /* the slots that its last hold let build up */
     struct baton_poller poller;
 
     /* The lock guards the owners, the timers and the watches. It is never held while a handler runs. */
@@ -128,6 +130,8 @@ BATON_INLINE void baton_dispatch_interruptions(struct baton_loop *loop)
 
 /* idle.c. Waits until there may be something to do, or the deadline. */
 void baton_idle_wait(struct baton_loop *loop, baton_deadline deadline);
+/* For a loop that has more ordered posts to run, and nothing else. */
+void baton_idle_keep_distance(struct baton_loop *loop);
 /* Arranges for the poller to become ready when there is something to do. False if there is already. */
 bool baton_idle_park(struct baton_loop *loop, baton_deadline deadline);
 void baton_idle_unpark(struct baton_loop *loop);

@@ -72,7 +72,14 @@ BATON_INLINE struct baton_channel baton_channel_of_brief(baton_channel_brief bri
 }
 #else
 typedef struct baton_channel baton_channel_brief;
-#define baton_channel_brief_of(channel) (*(channel))
+
+/* Given the view itself, Clang would pass its address, and forget that a typed channel's is constant. */
+BATON_INLINE baton_channel_brief baton_channel_brief_of(const struct baton_channel *channel)
+{
+    const baton_channel_brief brief = {channel->ring, channel->link};
+    return brief;
+}
+
 #define baton_channel_of_brief(brief) (brief)
 #endif
 
