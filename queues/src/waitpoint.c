@@ -213,8 +213,9 @@ static bool is_regular(struct baton_waitpoint *point, const struct baton_wait *w
     return known;
 }
 
-/* An occasional sender, which finds the ring just as another left it, is starving from its first miss and does not spin. It may be using the receiver's
- * CPU, and a scheduler is slow to hand that back to a thread that has spun or yielded. */
+/* An occasional sender, which finds the ring just as another left it, is starving from its first miss and
+ * does not spin. It may be using the receiver's CPU, and a scheduler is slow to hand that back to a thread
+ * that has spun or yielded. */
 static bool wait_in_turn(struct baton_waitpoint *point, const struct baton_wait *wait,
                          baton_deadline deadline)
 {

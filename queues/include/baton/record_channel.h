@@ -54,7 +54,8 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_record_channel_send(
         if (BATON_LIKELY(wrote)) {
             break;
         }
-        status = baton_stream_channel_await_room(baton_stream_channel_copy(&channel->bytes), BATON_RECORD_COST(bytes), deadline);
+        status = baton_stream_channel_await_room(baton_stream_channel_copy(&channel->bytes),
+                                                 BATON_RECORD_COST(bytes), deadline);
     }
     baton_link_end_call();
     return status;

@@ -120,10 +120,12 @@ uint32_t baton_lane_backlog(struct baton_lane *lane, const struct baton_storage 
     if (lane->ended) {
         return enough;
     }
-    const uint32_t head = (uint32_t)(lane->head - (struct baton_slot *)baton_storage_memory(storage, lane->head_block));
+    const uint32_t head =
+        (uint32_t)(lane->head - (struct baton_slot *)baton_storage_memory(storage, lane->head_block));
     if (lane->claimed < head + enough) {
         const uint64_t tail = baton_load(&lane->tail, BATON_RELAXED);
-        lane->claimed = next_unclaimed(tail) + ((tail & BATON_TAIL_BLOCK) != lane->head_block ? BATON_LANE_SLOTS : 0);
+        lane->claimed =
+            next_unclaimed(tail) + ((tail & BATON_TAIL_BLOCK) != lane->head_block ? BATON_LANE_SLOTS : 0);
     }
     return lane->claimed - head;
 }

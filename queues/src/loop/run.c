@@ -19,7 +19,7 @@ struct goal {
 struct turn {
     uint32_t ran;
     bool more_posts; /* the ordered lane used its whole share, so there is no point in waiting */
-    bool backlog; /* so did another source */
+    bool backlog;    /* so did another source */
 };
 
 static uint32_t run_descriptors(struct baton_loop *loop, bool poll_now)

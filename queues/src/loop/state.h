@@ -68,7 +68,7 @@ struct baton_loop {
     struct baton_senders senders;
     struct baton_pacer pacer;
     struct baton_pacer trailing; /* holds back a loop that has not run dry */
-    uint32_t gathered; /* the slots that its last hold let build up */
+    uint32_t gathered;           /* the slots that its last hold let build up */
     struct baton_poller poller;
 
     /* The lock guards the owners, the timers and the watches. It is never held while a handler runs. */
