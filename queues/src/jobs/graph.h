@@ -1,9 +1,10 @@
 /* A graph's insides.
  *
- * A plain node, one with no options and no delay, is a few words. Plain nodes are dealt in an order that puts
- * each after its dependencies, and a worker runs those whose dependencies have succeeded by then, as most
- * have. Only a node that comes too early is examined: it waits on what it lacks, and is queued once that has
- * succeeded. So a run keeps no counts for most nodes, and reads memory in the order that it was written.
+ * A plain node, one with no options and no delay before or after it, is a few words. Plain nodes are dealt in
+ * an order that puts each after its dependencies, and a worker runs those whose dependencies have succeeded
+ * by then, as most have. Only a node that comes too early is examined: it waits on what it lacks, and is
+ * queued once that has succeeded. So a run keeps no counts for most nodes, and reads memory in the order that
+ * it was written.
  *
  * A plain node that is the only dependent of another, and needs nothing else, is its follower. It is not in
  * the order: it runs straight after that one, so a chain takes the lock no more often than a wide graph does.
@@ -105,6 +106,12 @@ static inline bool is_whole_graph(const struct baton_job *job)
 static inline bool is_node(const struct baton_job *job)
 {
     return job->graph != NULL && job != &job->graph->job;
+}
+
+/* Its ready nodes start by priority, and then in the order that they became ready. */
+static inline bool keeps_turns(const struct baton_graph *graph)
+{
+    return graph->has_priorities || graph->parallelism != UINT32_MAX;
 }
 
 static inline bool is_stopping(const struct baton_graph *graph)

@@ -85,6 +85,9 @@ static inline void *grow(struct baton_graph *graph, void *array, uint32_t count,
 
 static void make_full(struct baton_graph *graph, baton_node node, const struct baton_job_options *options)
 {
+    if (full_job(graph, node) != NULL) {
+        return;
+    }
     graph->full_nodes = grow(graph, graph->full_nodes, graph->full_count, sizeof *graph->full_nodes);
     if (graph->error == BATON_OK) {
         const struct graph_node *const plain = &graph->nodes[node];
@@ -126,6 +129,12 @@ baton_node baton_graph_add(struct baton_graph *graph, const char *name, baton_jo
     return graph->error == BATON_OK ? node : BATON_NO_NODE;
 }
 
+static bool has_own_delay(const struct baton_graph *graph, baton_node node)
+{
+    const struct baton_job *const job = full_job(graph, node);
+    return job != NULL && job->options->delay_ticks != 0;
+}
+
 baton_status baton_graph_depend(struct baton_graph *graph, baton_node node, baton_node dependency,
                                 baton_ticks delay_ticks)
 {
@@ -140,8 +149,10 @@ baton_status baton_graph_depend(struct baton_graph *graph, baton_node node, bato
                          node, dependency, graph->node_count);
     } else if (edge == BATON_GRAPH_MOST_DEPENDENCIES) {
         baton_graph_fail(graph, BATON_FULL, "the graph has more than %u dependencies", edge);
-    } else if (delay_ticks != 0 && full_job(graph, node) == NULL) {
+    } else if (delay_ticks != 0 || has_own_delay(graph, node)) {
         make_full(graph, node, &no_options);
+        /* A plain node's success may go unnoticed until its hand ends, which would start the delay late. */
+        make_full(graph, dependency, &no_options);
     }
     graph->edges = grow(graph, graph->edges, edge, sizeof *graph->edges);
     if (graph->error != BATON_OK) {

@@ -61,7 +61,7 @@ void baton_graph_review_locked(struct baton_graph *graph)
 /* Priorities and a limit are kept exactly, by dealing one ready node at a time. */
 static bool is_dealt_singly(const struct baton_graph *graph)
 {
-    return graph->has_priorities || rank_of(&graph->job) != NORMAL_RANK || graph->parallelism != UINT32_MAX;
+    return keeps_turns(graph) || rank_of(&graph->job) != NORMAL_RANK;
 }
 
 static void start(struct baton_graph *graph)

@@ -17,11 +17,11 @@ struct walk {
     uint32_t *path;
 };
 
-/* The node that this one can follow, if any. With priorities, another might outrank it. */
+/* The node that this one can follow, if any. With priorities or a limit, it must take its turn. */
 static struct graph_node *leader_of(const struct baton_graph *graph, baton_node node)
 {
     const uint32_t edge = graph->nodes[node].newest_dependency;
-    if (edge == NO_INDEX || graph->edges[edge].older_dependency != NO_INDEX || graph->has_priorities) {
+    if (edge == NO_INDEX || graph->edges[edge].older_dependency != NO_INDEX || keeps_turns(graph)) {
         return NULL;
     }
     const baton_node leader = graph->edges[edge].dependency;

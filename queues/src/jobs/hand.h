@@ -5,7 +5,8 @@
  * is held up in one job hides neither the jobs behind it nor the results before it.
  *
  * The two meet at the worker's doorbell. A claim rings it and a raid watches it, so either the raid sees the
- * claim or the claim fails. While raids are rare, a claim needs no locked instruction. */
+ * claim or the worker hears of the raid, and asks under the lock how it ended. While raids are rare, a claim
+ * needs no locked instruction. */
 #ifndef BATON_JOBS_HAND_H
 #define BATON_JOBS_HAND_H
 
@@ -25,6 +26,7 @@ struct hand {
     bool from_queue;      /* its nodes have been examined */
     bool all_ready;       /* each node's dependencies have succeeded, or come before it in this hand */
     struct baton_doorbell *bell;
+    struct baton_mutex *lock;  /* the pool's */
     struct baton_graph *graph; /* whose plain nodes these are; NULL for jobs */
 
     /* Under the pool's lock. */
@@ -46,9 +48,10 @@ struct haul {
 };
 
 /* The first entry counts as claimed. */
-static inline void hand_open(struct hand *hand, struct baton_doorbell *bell)
+static inline void hand_open(struct hand *hand, struct baton_doorbell *bell, struct baton_mutex *lock)
 {
     hand->bell = bell;
+    hand->lock = lock;
     baton_store(&hand->claimed, 1U, BATON_RELAXED);
     baton_store(&hand->end, hand->count, BATON_RELAXED);
 }
@@ -62,7 +65,14 @@ static inline bool hand_claim(struct hand *hand, uint32_t played)
     }
     /* Release, pairs with the acquire in hand_raid: what the played entries wrote is visible. */
     baton_store(&hand->claimed, played + 1, BATON_RELEASE);
-    return !baton_doorbell_ring(hand->bell);
+    if (!baton_doorbell_ring(hand->bell)) {
+        return true;
+    }
+    /* A raid that saw the claim left the entry to us, and its cancel has called the job running. */
+    baton_mutex_lock(hand->lock);
+    const bool is_ours = played < baton_load(&hand->end, BATON_RELAXED);
+    baton_mutex_unlock(hand->lock);
+    return is_ours;
 }
 
 /* At most once for a hand. */

@@ -116,7 +116,7 @@ static void attempt_managed(struct worker *worker, struct baton_job *job)
 static void play_batch(struct worker *worker, struct hand *hand)
 {
     struct baton_jobs *const pool = worker->pool;
-    hand_open(hand, &worker->raided);
+    hand_open(hand, &worker->raided, &pool->lock);
     hand->harvested = 0;
     hand->dealt_at = pool->deals;
     hand->in_dealt.prev = NULL;
@@ -129,9 +129,6 @@ static void play_batch(struct worker *worker, struct hand *hand)
     const uint32_t played =
         hand->graph != NULL ? baton_graph_play(hand, &followers) : play_plain(worker, hand);
     stop_clock_and_lock(worker, start, played + followers);
-    if (hand->count > 1 && !is_linked(&hand->in_dealt)) {
-        baton_doorbell_unwatch(&worker->raided); /* or a raid that met no claim cuts the next hand short */
-    }
     baton_jobs_take_back_locked(pool, hand, hand_close(hand, played));
 }
 

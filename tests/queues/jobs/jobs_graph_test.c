@@ -56,6 +56,18 @@ START_TEST(priorities_rank_the_ready_jobs_and_a_graph_can_grow_between_runs)
 }
 END_TEST
 
+START_TEST(under_a_limit_a_chain_takes_turns_with_its_equals)
+{
+    open_graph(1, 1);
+    const baton_node a = add_letter(LETTER('a'), NULL);
+    baton_graph_depend(graph, add_letter(LETTER('c'), NULL), a, 0);
+    add_letter(LETTER('b'), NULL);
+    ck_assert_int_eq(run_graph(), BATON_JOB_SUCCEEDED);
+    ck_assert_str_eq(job_log, "abc");
+    close_graph();
+}
+END_TEST
+
 START_TEST(each_job_says_what_it_waits_for_and_cancelling_ends_them_all)
 {
     open_graph(2, 1);
@@ -121,6 +133,24 @@ START_TEST(each_delay_counts_from_its_own_dependency)
     ck_assert_uint_ge(times[1], times[0] + A_MOMENT);
     ck_assert_uint_ge(times[2], times[0] + 5 * A_MOMENT);
     ck_assert_uint_ge(times[2], times[1] + A_MOMENT);
+    close_graph();
+}
+END_TEST
+
+START_TEST(a_delay_runs_while_the_only_worker_is_in_a_long_job)
+{
+    const struct baton_job_options an_hour_later = {.delay_ticks = AN_HOUR};
+    open_graph(1, 0);
+    const baton_node first = add_letter(LETTER('a'), NULL);
+    const baton_node long_job = baton_graph_add(graph, NULL, run_until_stopped, NULL, NULL);
+    const baton_node delayed = add_letter(LETTER('b'), _i == 0 ? &an_hour_later : NULL);
+    baton_graph_depend(graph, delayed, first, _i == 0 ? 0 : AN_HOUR);
+    submit(baton_graph_job(graph));
+    while (state_of(long_job) != BATON_JOB_RUNNING) {
+        test_sleep_ms(1);
+    }
+    ck_assert_int_eq(state_of(delayed), BATON_JOB_AWAITING_TIME);
+    ck_assert(!baton_job_cancel(baton_graph_job(graph)));
     close_graph();
 }
 END_TEST
@@ -340,9 +370,11 @@ Suite *test_suite(void)
     TCase *const tests = test_add_case(suite, "graphs");
     tcase_add_test(tests, an_empty_graph_succeeds);
     tcase_add_test(tests, priorities_rank_the_ready_jobs_and_a_graph_can_grow_between_runs);
+    tcase_add_test(tests, under_a_limit_a_chain_takes_turns_with_its_equals);
     tcase_add_test(tests, each_job_says_what_it_waits_for_and_cancelling_ends_them_all);
     tcase_add_test(tests, a_graph_that_never_starts_cancels_its_jobs);
     tcase_add_test(tests, each_delay_counts_from_its_own_dependency);
+    tcase_add_loop_test(tests, a_delay_runs_while_the_only_worker_is_in_a_long_job, 0, 2);
     tcase_add_test(tests, a_graph_repeats_and_its_jobs_retry);
     tcase_add_test(tests, an_empty_graph_with_the_shortest_period_holds_up_nothing);
     tcase_add_test(tests, a_graph_that_times_out_stops_its_jobs);

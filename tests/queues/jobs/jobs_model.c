@@ -1,129 +1,6 @@
-/* The whole job pool under the model checker, shrunk so that its inbox and hands overflow. A lost wake-up
- * shows as a deadlock, and each job is freed the moment that it is final. */
-#define BATON_JOBS_INBOX_SIZE 2
-#define BATON_JOBS_HAND_SIZE 3
-#define BATON_JOBS_FEWEST_TIMED 2
-#define BATON_TIMER_WHEEL_COMPACT 1
-#define BATON_DOORBELL_PATIENCE 1U
-
-#include "locks/lock_model_world.h"
-
-#include "model/model.h"
-
-#include <stdlib.h>
-#define reallocarray(array, count, bytes) realloc(array, (count) * (bytes))
-
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "doorbell.c"
-#include "jobs/graph_build.c"
-#include "jobs/graph_ready.c"
-#include "jobs/graph_run.c"
-#include "jobs/graph_sort.c"
-#include "jobs/lifecycle.c"
-#include "jobs/play.c"
-#include "jobs/pool.c"
-#include "jobs/queue.c"
-#include "jobs/schedule.c"
-#include "jobs/spin.c"
-#include "jobs/status.c"
-#include "jobs/waiting.c"
-#include "jobs/workers.c"
-/* NOLINTEND(bugprone-suspicious-include) */
-
-/* ---- In place of threads.c. Model thread 0 is the user; the others wait to be started. ---- */
-
-enum { UNBORN, STARTED, ENDED };
-
-static struct model_worker {
-    baton_atomic_u32 stage;
-    void *(*body)(void *);
-    void *arg;
-    struct worker *worker;
-    struct spinner spinner;
-} pool_threads[MODEL_MAX_THREADS];
-static uint32_t pool_threads_used;
-static bool with_timer_thread;
-static bool with_small_stacks;
-
-static void enter_stage(struct model_worker *thread, uint32_t stage)
-{
-    baton_store(&thread->stage, stage, BATON_RELEASE);
-    baton_wake_all(&thread->stage);
-}
-
-static void await_stage_after(struct model_worker *thread, uint32_t stage)
-{
-    while (baton_load(&thread->stage, BATON_ACQUIRE) == stage) {
-        (void)baton_sleep_while(&thread->stage, stage, BATON_FOREVER);
-    }
-}
-
-uint32_t baton_jobs_cpu_count(void)
-{
-    return 1;
-}
-
-int baton_jobs_start_thread(pthread_t *thread, void *(*body)(void *), void *arg)
-{
-    *thread = 0;
-    if (body == baton_jobs_keep_time && !with_timer_thread) {
-        return 0;
-    }
-    MODEL_REQUIRE(pool_threads_used + 1 < MODEL_MAX_THREADS);
-    *thread = ++pool_threads_used;
-    pool_threads[*thread].body = body;
-    pool_threads[*thread].arg = arg;
-    enter_stage(&pool_threads[*thread], STARTED);
-    return 0;
-}
-
-void baton_jobs_join_thread(pthread_t thread)
-{
-    if (thread != 0) {
-        await_stage_after(&pool_threads[thread], STARTED);
-    }
-}
-
-struct worker *baton_jobs_this_worker(void)
-{
-    return pool_threads[model_thread()].worker;
-}
-
-void baton_jobs_set_this_worker(struct worker *worker)
-{
-    pool_threads[model_thread()].worker = worker;
-}
-
-bool baton_jobs_stack_is_half_used(void)
-{
-    return with_small_stacks;
-}
-
-struct spinner *baton_jobs_this_spinner(void)
-{
-    return &pool_threads[model_thread()].spinner;
-}
-
-baton_status baton_loop_post(struct baton_loop *loop, void (*fn)(void *), void *arg)
-{
-    (void)loop;
-    (void)fn;
-    (void)arg;
-    model_fail("no scenario posts a completion", __FILE__, __LINE__);
-}
-
-static void pool_thread(void)
-{
-    struct model_worker *const self = &pool_threads[model_thread()];
-    await_stage_after(self, UNBORN);
-    if (self->body != NULL) {
-        self->body(self->arg);
-        exit_thread();
-        enter_stage(self, ENDED);
-    }
-}
-
-/* ---- Scenarios ---- */
+/* The whole job pool under the model checker. A lost wake-up shows as a deadlock, and each job is freed the
+ * moment that it is final. */
+#include "jobs_model_world.h"
 
 static struct baton_jobs *the_pool;
 static uint32_t runs[4];
@@ -252,6 +129,25 @@ static void group_with_a_cancel(void)
     close_pool(3);
 }
 
+/* A cancel that comes too late leaves the job to its worker, though something more urgent has turned up. */
+static void cancel_against_a_claim(void)
+{
+    static const struct baton_job_options urgent = {.priority = 1};
+    open_pool(1, 0);
+    struct baton_job *const first = submit_new((struct baton_job){.run = count_a_run, .arg = &runs[0]});
+    struct baton_job *const second = submit_new((struct baton_job){.run = count_a_run, .arg = &runs[1]});
+    while (model_random(32) != 0 && baton_job_state(first) != BATON_JOB_SUCCEEDED) {
+    }
+    const bool withdrawn = baton_job_cancel(second);
+    struct baton_job *const holder = submit_new((struct baton_job){.run = await_latch, .options = &urgent});
+    wait_and_free(second);
+    MODEL_REQUIRE(runs[1] == (withdrawn ? 0 : 1));
+    open_latch(NULL, NULL);
+    wait_and_free(holder);
+    wait_and_free(first);
+    close_pool(2);
+}
+
 static bool wait_for_a_child(struct baton_job *job, void *arg)
 {
     (void)job;
@@ -267,6 +163,37 @@ static void nested_wait(void)
     MODEL_REQUIRE(wait_and_free(submit_new((struct baton_job){.run = wait_for_a_child, .arg = &runs[0]})) ==
                   BATON_JOB_SUCCEEDED);
     close_pool(4);
+}
+
+static bool wait_for_two_children(struct baton_job *job, void *arg)
+{
+    (void)job;
+    (void)arg;
+    struct baton_job_group group = {0};
+    struct baton_job *const children[] = {
+        submit_new((struct baton_job){.run = count_a_run, .arg = &runs[2], .group = &group}),
+        submit_new((struct baton_job){.run = count_a_run, .arg = &runs[3], .group = &group})};
+    MODEL_REQUIRE(baton_jobs_wait_group(the_pool, &group, BATON_FOREVER) == BATON_OK);
+    free(children[0]);
+    free(children[1]);
+    return runs[2] == 1 && runs[3] == 1;
+}
+
+/* The parent's hand and its children's share one bell, and a cancel may raid either. */
+static void nested_hands(void)
+{
+    open_pool(1, 0);
+    struct baton_job *const parent = submit_new((struct baton_job){.run = wait_for_two_children});
+    struct baton_job *const next = submit_new((struct baton_job){.run = count_a_run, .arg = &runs[0]});
+    struct baton_job *const last = submit_new((struct baton_job){.run = count_a_run, .arg = &runs[1]});
+    while (model_random(64) != 0 && baton_job_state(parent) != BATON_JOB_SUCCEEDED) {
+    }
+    const bool withdrawn = baton_job_cancel(last);
+    MODEL_REQUIRE(wait_and_free(parent) == BATON_JOB_SUCCEEDED);
+    wait_and_free(next);
+    wait_and_free(last);
+    MODEL_REQUIRE(runs[0] == 1 && runs[1] == (withdrawn ? 0 : 1));
+    close_pool(3);
 }
 
 static bool need_the_first_two(struct baton_job *job, void *arg)
@@ -451,7 +378,9 @@ const struct model_suite model_suite = {
              .runs = RUNS},
             {"a worker is held up", reset, {held_up_worker, pool_thread, pool_thread}, .runs = RUNS},
             {"a group with a cancel", reset, {group_with_a_cancel, pool_thread, pool_thread}, .runs = RUNS},
+            {"a cancel against a claim", reset, {cancel_against_a_claim, pool_thread}, .runs = RUNS},
             {"a nested wait", reset, {nested_wait, pool_thread, pool_thread, pool_thread}, .runs = RUNS},
+            {"nested hands", reset, {nested_hands, pool_thread, pool_thread}, .runs = RUNS},
             {"a graph that joins", reset, {graph_that_joins, pool_thread, pool_thread}, .runs = RUNS},
             {"a worker is held up in a graph",
              reset,
