@@ -93,6 +93,7 @@ baton_status baton_channel_await_room(baton_channel_brief brief, uint32_t losses
                                     .position =
                                         BATON_WAITS_ARE_PACED ? baton_ring_push_position(&channel.ring) : 0,
                                     .capacity = channel.ring.capacity,
+                                    .item_size = channel.ring.item_size,
                                     .for_room = true,
                                     .takes_turns = !has_one_sender(&channel),
                                     .losses = losses};
@@ -109,7 +110,8 @@ baton_status baton_channel_await_item(baton_channel_brief brief, baton_deadline 
                                     .context = &channel,
                                     .position =
                                         BATON_WAITS_ARE_PACED ? baton_ring_pop_position(&channel.ring) : 0,
-                                    .capacity = channel.ring.capacity};
+                                    .capacity = channel.ring.capacity,
+                                    .item_size = channel.ring.item_size};
     return baton_waitpoint_wait(&channel.link->receivers, &wait, deadline);
 }
 

@@ -116,6 +116,8 @@ enum {
     LONGEST_ASIDE_MS = 10,     /* a few time slices, after which the starving thread counts as stalled */
     LOOKS_OF_COURTESY = 32,    /* longer than a send takes between far cores */
     STACK_GRAIN_BYTES = 16384, /* the smallest stack that a host gives a thread */
+    WEIGHT_BYTES = 64,         /* a cache line; at 16, small rings held back too long */
+    MOST_WEIGHT = 8,           /* makes two of the largest items a batch */
     STREAM_MEMORY = 16         /* waits: each of several senders finds the ring full between two batches */
 };
 
@@ -173,7 +175,11 @@ static uint32_t hold_back(struct baton_waitpoint *point, const struct baton_wait
 {
     const uint32_t moved = wait->position - baton_load(&point->dry_position, BATON_RELAXED);
     baton_store(&point->dry_position, wait->position, BATON_RELAXED);
-    (wait->for_room ? baton_pacer_rest : baton_pacer_hold)(&point->pacer, moved, wait->capacity);
+    /* What a hold saves is cache lines, so in a run a large item counts as several. */
+    const uint32_t weight =
+        wait->item_size < MOST_WEIGHT * WEIGHT_BYTES ? 1 + wait->item_size / WEIGHT_BYTES : MOST_WEIGHT;
+    (wait->for_room ? baton_pacer_rest : baton_pacer_hold)(&point->pacer, moved > 1 ? moved * weight : moved,
+                                                           wait->capacity * weight);
     return moved;
 }
 

@@ -63,9 +63,10 @@ struct baton_wait {
     const void *context;
     uint32_t position;
     uint32_t capacity;
-    bool for_room;    /* a sender's wait */
-    bool takes_turns; /* the others stand aside if this one keeps missing its turn */
-    uint32_t losses;  /* how often this call has been told to try again, and another thread was quicker */
+    uint32_t item_size; /* 0 if it varies */
+    bool for_room;      /* a sender's wait */
+    bool takes_turns;   /* the others stand aside if this one keeps missing its turn */
+    uint32_t losses;    /* how often this call has been told to try again, and another thread was quicker */
 };
 
 /* BATON_OK when it is worth trying again, or BATON_TIMEOUT. An end that threads share then owes a pass_on. */
