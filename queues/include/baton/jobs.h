@@ -5,7 +5,8 @@
  * Outcome    Every accepted job reaches exactly one final state. Jobs live in memory only.
  * Order      Higher priorities start first. Within one, jobs are dealt to workers in the order they became
  *            ready, a few at a time; what is dealt to a worker that is held up is taken over by others.
- *            A graph with no priorities and no limit deals its ready jobs in any order.
+ *            A graph with no priorities and no limit deals its ready jobs in any order. In any graph, a job
+ *            with options or a delay, or that a delay counts from, goes ahead of its equals.
  * Waiting    A job may wait for others. Its worker runs what it waits for if that has not started, and
  *            otherwise a spare thread stands in, so only a circle of waits can deadlock.
  * Progress   Calls take locks, and wait for jobs only where they take a deadline. Idle workers sleep.

@@ -82,11 +82,11 @@ static void start(struct baton_graph *graph)
     graph->busy--;
 }
 
-/* Some are left for each other worker, unless the work is left to one. */
+/* Unless the work is left to one worker, some is left for the others, and other jobs get a turn sooner. */
 static uint32_t share_of(const struct baton_graph *graph, uint32_t on_offer)
 {
     const struct baton_jobs *const pool = graph->job.pool;
-    const uint32_t most = is_dealt_singly(graph) ? 1 : HAND_NODES;
+    const uint32_t most = is_dealt_singly(graph) ? 1 : pool->brisk ? HAND_NODES : BATON_JOBS_HAND_SIZE;
     const uint32_t share =
         pool->brisk || on_offer < 2 || pool->size == 1 ? on_offer : on_offer / pool->size + 1;
     return share < most ? share : most;
