@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly ONE_WRITER=(spsc stream record_stream dma_stream circular_stream seqlock timer_wheel)
-readonly READ_MODIFY_WRITE=(mpsc mpmc ring list pool mailbox drop_oldest batch channel select stream_channel record_channel)
+readonly READ_MODIFY_WRITE=(mpsc mpmc ring list pool mailbox drop_oldest batch channel channel_in_place select stream_channel record_channel)
 
 # What the header consists of, as C whose own includes are still to be put in place.
 outline() {

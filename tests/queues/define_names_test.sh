@@ -24,7 +24,7 @@ defines=(
     'pool BATON_POOL_DEFINE(Q10, int, 4)'
     'stream_channel BATON_STREAM_CHANNEL_DEFINE(Q11, 64)'
     'record_channel BATON_RECORD_CHANNEL_DEFINE(Q12, 64, 8)'
-    'channel BATON_CHANNEL_DEFINE(Q13, mpsc, int, 4)'
+    'channel_in_place BATON_CHANNEL_DEFINE(Q13, mpsc, int, 4) BATON_CHANNEL_DEFINE_IN_PLACE(Q13)'
     'loop_slots BATON_SIGNAL_DEFINE(Q14, int)'
 )
 {

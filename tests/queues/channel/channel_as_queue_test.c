@@ -3,7 +3,7 @@
 #include "support/queue_contract.h"
 #include "support/test.h"
 
-#include <baton/channel.h>
+#include <baton/channel_in_place.h>
 
 enum { CAPACITY = 3, KINDS = 3 };
 
@@ -85,25 +85,62 @@ static void *count_until_closed(void *count)
     return NULL;
 }
 
-/* The first send stops between claiming its slot and publishing it. */
-START_TEST(a_stalled_sender_is_delivered_even_after_close)
+START_TEST(a_reserved_slot_is_delivered_even_after_close)
 {
     const uint64_t second = 1;
+    const bool shared = make_channel(_i) != BATON_RING_SPSC;
     uint64_t count = 0;
     struct baton_claim claim;
-    make_channel(_i);
-    uint64_t *slot = baton_ring_try_reserve(&channel.ring, &claim);
-    ck_assert_int_eq(baton_channel_send(&channel, &second, BATON_NO_WAIT), BATON_OK);
+    void *slot = NULL;
+    ck_assert_int_eq(baton_channel_reserve(&channel, &claim, &slot, BATON_NO_WAIT), BATON_OK);
+    ck_assert(!shared || baton_channel_send(&channel, &second, BATON_NO_WAIT) == BATON_OK);
     baton_channel_close(&channel);
     ck_assert_int_eq(baton_channel_recv(&channel, &count, BATON_NO_WAIT), BATON_TIMEOUT);
 
     const pthread_t thread = test_start_thread(count_until_closed, &count);
     test_sleep_ms(5);
-    *slot = 0;
-    baton_ring_commit(&channel.ring, &claim);
-    baton_channel_end_push(&channel, true);
+    *(uint64_t *)slot = 0;
+    baton_channel_commit(&channel, &claim);
     test_join_thread(thread);
-    ck_assert_uint_eq(count, 2);
+    ck_assert_uint_eq(count, shared ? 2 : 1);
+    ck_assert_int_eq(baton_channel_reserve(&channel, &claim, &slot, BATON_FOREVER), BATON_CLOSED);
+    ck_assert_ptr_null(slot);
+}
+END_TEST
+
+BATON_CHANNEL_DEFINE(single, spsc, uint64_t, 1)
+BATON_CHANNEL_DEFINE_IN_PLACE(single)
+
+static struct single typed;
+
+static void *fill_in_place(void *count)
+{
+    for (uint64_t value = 0; value < *(const uint64_t *)count; ++value) {
+        struct baton_claim claim;
+        uint64_t *slot = NULL;
+        TEST_REQUIRE(single_reserve(&typed, &claim, &slot, BATON_FOREVER) == BATON_OK);
+        *slot = value;
+        single_commit(&typed, &claim);
+    }
+    single_close(&typed);
+    return NULL;
+}
+
+START_TEST(a_typed_channel_works_in_place)
+{
+    uint64_t count = 1000;
+    uint64_t received = 0;
+    uint64_t *item = &count;
+    struct baton_claim claim;
+    ck_assert_int_eq(single_acquire(&typed, &claim, &item, baton_after_ms(1)), BATON_TIMEOUT);
+    ck_assert_ptr_null(item);
+    const pthread_t thread = test_start_thread(fill_in_place, &count);
+    while (single_acquire(&typed, &claim, &item, BATON_FOREVER) == BATON_OK) {
+        TEST_REQUIRE(*item == received++);
+        single_release(&typed, &claim);
+    }
+    test_join_thread(thread);
+    ck_assert_uint_eq(received, count);
 }
 END_TEST
 
@@ -113,6 +150,7 @@ Suite *test_suite(void)
     TCase *tests = test_add_case(suite, "queue");
     tcase_add_loop_test(tests, keeps_the_queue_contract, 0, KINDS);
     tcase_add_loop_test(tests, waits_and_closes_on_either_side_of_the_wrap, 0, 2 * KINDS);
-    tcase_add_loop_test(tests, a_stalled_sender_is_delivered_even_after_close, 1, KINDS);
+    tcase_add_loop_test(tests, a_reserved_slot_is_delivered_even_after_close, 0, KINDS);
+    tcase_add_test(tests, a_typed_channel_works_in_place);
     return suite;
 }

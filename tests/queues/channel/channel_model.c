@@ -2,7 +2,7 @@
  * wake-up is a deadlock. */
 #include "model_setting.h"
 
-#include <baton/channel.h>
+#include <baton/channel_in_place.h>
 
 BATON_CHANNEL_DEFINE(lone, spsc, uint32_t, 1)
 BATON_CHANNEL_DEFINE(funnel, mpsc, uint32_t, 1)
@@ -57,10 +57,40 @@ static uint32_t message_of(uint32_t index)
     return 1U << (4 * model_thread() + index);
 }
 
+static baton_status send_either_way(uint32_t message)
+{
+    if (model_random(3) != 0) {
+        return baton_channel_send(&world.channel, &message, BATON_FOREVER);
+    }
+    struct baton_claim claim;
+    void *slot = NULL;
+    const baton_status status = baton_channel_reserve(&world.channel, &claim, &slot, BATON_FOREVER);
+    if (status == BATON_OK) {
+        *(uint32_t *)slot = message;
+        baton_channel_commit(&world.channel, &claim);
+    }
+    return status;
+}
+
+static baton_status recv_either_way(uint32_t *message, baton_deadline deadline)
+{
+    if (model_random(3) != 0) {
+        return baton_channel_recv(&world.channel, message, deadline);
+    }
+    struct baton_claim claim;
+    void *item = NULL;
+    const baton_status status = baton_channel_acquire(&world.channel, &claim, &item, deadline);
+    if (status == BATON_OK) {
+        *message = *(const uint32_t *)item;
+        baton_channel_release(&world.channel, &claim);
+    }
+    return status;
+}
+
 static baton_status send_nth(uint32_t index)
 {
     const uint32_t message = message_of(index);
-    const baton_status status = baton_channel_send(&world.channel, &message, BATON_FOREVER);
+    const baton_status status = send_either_way(message);
     if (status == BATON_OK) {
         world.sent[model_thread()] += message;
     } else {
@@ -72,7 +102,7 @@ static baton_status send_nth(uint32_t index)
 static baton_status receive(baton_deadline deadline)
 {
     uint32_t message = 0;
-    const baton_status status = baton_channel_recv(&world.channel, &message, deadline);
+    const baton_status status = recv_either_way(&message, deadline);
     world.received[model_thread()] += message;
     return status;
 }
