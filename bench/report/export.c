@@ -74,9 +74,26 @@ static json_t *repetition(const struct row *row, const struct row *cpu, const ch
     return object;
 }
 
+static void put_and_free(FILE *out, const char *before, json_t *object)
+{
+    char *text = json_dumps(object, JSON_REAL_PRECISION(15));
+    fprintf(out, "%s%s", before, text);
+    free(text);
+    json_decref(object);
+}
+
+/* A line at a time: as one tree, the repetitions would take a hundred times the memory of their samples. */
 void export_gbench(FILE *out, const struct results *results, const regex_t *filter)
 {
-    json_t *benchmarks = json_array();
+    put_and_free(out, "{\"context\": ",
+                 json_pack("{s:s, s:s, s:I, s:s, s:s, s:s}", "date", results_text(results->run, "date"),
+                           "executable", "baton-bench", "num_cpus",
+                           (json_int_t)json_number_value(json_object_get(results->machine, "cpus")),
+                           "machine", results_text(results->machine, "name"), "commit",
+                           results_text(results->build, "commit"), "compiler",
+                           results_text(results->build, "compiler")));
+    fputs(",\n \"benchmarks\": [", out);
+    const char *separator = "\n  ";
     for (size_t i = 0; i < results->row_count; i++) {
         const struct row *row = results->rows[i];
         const bool shown_as_cpu_time = same_text(row->metric, "cpu") && sibling(results, row, "time") != NULL;
@@ -88,17 +105,10 @@ void export_gbench(FILE *out, const struct results *results, const regex_t *filt
         char *name = format_text("%s/%s/%s%s%s", row->suite, row->case_name, row->contender,
                                  is_main ? "" : "/", is_main ? "" : row->metric);
         for (size_t j = 0; j < (row->status == ROW_OK ? row->sample_count : 1); j++) {
-            json_array_append_new(benchmarks, repetition(row, cpu == NULL ? row : cpu, name, j));
+            put_and_free(out, separator, repetition(row, cpu == NULL ? row : cpu, name, j));
+            separator = ",\n  ";
         }
         free(name);
     }
-    json_t *root =
-        json_pack("{s:{s:s, s:s, s:I, s:s, s:s, s:s}, s:o}", "context", "date",
-                  results_text(results->run, "date"), "executable", "baton-bench", "num_cpus",
-                  (json_int_t)json_number_value(json_object_get(results->machine, "cpus")), "machine",
-                  results_text(results->machine, "name"), "commit", results_text(results->build, "commit"),
-                  "compiler", results_text(results->build, "compiler"), "benchmarks", benchmarks);
-    json_dumpf(root, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    fputc('\n', out);
-    json_decref(root);
+    fputs("\n ]}\n", out);
 }
