@@ -1,4 +1,4 @@
-/* The mutex orders the predicate, and a waiter's arrival before any signal that it must not miss. */
+/* The mutex orders every access to a condition that matters, so all of them are relaxed. */
 #include <baton/mutex.h>
 
 #include <baton/detail/backoff.h>
@@ -11,7 +11,8 @@ enum {
     MOST_WAITS_BETWEEN_SPINS = 64, /* spreads a spin in vain to a few percent of the cost of sleeping */
 };
 
-enum { SOMEONE_ASLEEP = 1, ONE_SIGNAL = 2 }; /* in wakes */
+/* In `wakes`. Whoever clears the flag wakes every sleeper. */
+enum { SOMEONE_ASLEEP = 1, ONE_SIGNAL = 2 };
 
 static bool is_signalled(const struct baton_condition *condition, uint32_t wakes)
 {
@@ -43,16 +44,9 @@ static bool spin_for_signal(struct baton_condition *condition, uint32_t wakes, b
 static void sleep_for_signal(struct baton_condition *condition, uint32_t wakes, baton_deadline deadline)
 {
     (void)baton_fetch_add(&condition->sleepers, 1, BATON_RELAXED);
-    /* Release, pairs with the acquire below: whoever clears this flag finds us counted. */
-    (void)baton_fetch_or(&condition->wakes, SOMEONE_ASLEEP, BATON_RELEASE);
+    (void)baton_fetch_or(&condition->wakes, SOMEONE_ASLEEP, BATON_RELAXED);
     (void)baton_sleep_while(&condition->wakes, wakes | SOMEONE_ASLEEP, deadline);
-    if (baton_fetch_sub(&condition->sleepers, 1, BATON_RELAXED) == 1) {
-        /* Acquire, pairs with the release above. */
-        (void)baton_fetch_and(&condition->wakes, ~(uint32_t)SOMEONE_ASLEEP, BATON_ACQUIRE);
-        if (baton_load(&condition->sleepers, BATON_RELAXED) != 0) {
-            baton_wake_all(&condition->wakes); /* it was a newcomer's flag too */
-        }
-    }
+    (void)baton_fetch_sub(&condition->sleepers, 1, BATON_RELAXED);
 }
 
 baton_status baton_condition_wait_until(struct baton_condition *condition, struct baton_mutex *mutex,
@@ -82,24 +76,30 @@ void baton_condition_wait(struct baton_condition *condition, struct baton_mutex 
     (void)always_ok;
 }
 
-/* Stops the waiters that are not yet asleep, which may then free the condition. Returns whether any may be.
- */
-static bool announce_signal(struct baton_condition *condition)
+/* Once the count has moved, a waiter may return and free the condition, so only its address is used. */
+static void wake_waiters(struct baton_condition *condition, bool all)
 {
-    return baton_load(&condition->waiters, BATON_RELAXED) != 0 &&
-           (baton_fetch_add(&condition->wakes, ONE_SIGNAL, BATON_RELAXED) & SOMEONE_ASLEEP) != 0;
+    if (baton_load(&condition->waiters, BATON_RELAXED) == 0) {
+        return;
+    }
+    /* Waking a lone sleeper as if it were all spares further signals their system calls until it has run. */
+    const bool wake_all = all || baton_load(&condition->sleepers, BATON_RELAXED) <= 1;
+    const uint32_t cleared = wake_all ? SOMEONE_ASLEEP : 0;
+    uint32_t wakes = baton_load(&condition->wakes, BATON_RELAXED);
+    while (!baton_cas(&condition->wakes, &wakes, (wakes + ONE_SIGNAL) & ~cleared, BATON_RELAXED,
+                      BATON_RELAXED)) {
+    }
+    if ((wakes & SOMEONE_ASLEEP) != 0) {
+        (wake_all ? baton_wake_all : baton_wake_one)(&condition->wakes);
+    }
 }
 
 void baton_condition_signal(struct baton_condition *condition)
 {
-    if (announce_signal(condition)) {
-        baton_wake_one(&condition->wakes);
-    }
+    wake_waiters(condition, false);
 }
 
 void baton_condition_broadcast(struct baton_condition *condition)
 {
-    if (announce_signal(condition)) {
-        baton_wake_all(&condition->wakes);
-    }
+    wake_waiters(condition, true);
 }

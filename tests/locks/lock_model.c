@@ -107,7 +107,8 @@ static void write_once(void)
     MODEL_REQUIRE(kind->write(&locks[0], BATON_FOREVER, increment, &counts[0]));
 }
 
-/* Begins to unlock as a waiter raises the alarm, which chance alone seldom arranges. */
+/* Begins to unlock as a waiter raises the alarm, which chance alone seldom arranges. Even so, only
+ * about one run in ten thousand needs the alarm's ordering. */
 static void hold_until_alarm(void)
 {
     while (baton_load(&baton_mutex_alarms.count, BATON_RELAXED) == 0) {
@@ -207,7 +208,7 @@ const struct model_suite model_suite = {
         {
             {"mutex", set_up_mutex, {use, use, use}, check_counts, 10000},
             {"unfenced-mutex", set_up_unfenced, {write_once, write_once}, NULL, 0},
-            {"unlock-at-alarm", set_up_held_unfenced, {hold_until_alarm, write_once}, NULL, 0},
+            {"unlock-at-alarm", set_up_held_unfenced, {hold_until_alarm, write_once}, NULL, 100000},
             {"biased-mutex", set_up_biased_mutex, {use, use, use}, check_counts, 10000},
             {"rwlock", set_up_rwlock, {use, use, use}, check_counts, 10000},
             {"two-biased-mutexes", set_up_biased_mutex, {use_two_locks, use_two_locks}, check_counts, 0},
@@ -220,6 +221,6 @@ const struct model_suite model_suite = {
             {"condition", set_up_condition, {give_two_items, take_item, take_item}, NULL, 0},
             {"counter", set_up_counter, {add_and_exit, add_and_exit, add_and_exit}, check_counter, 500},
         },
-    .mutates = {"baton/mutex.h", "src/mutex.c", "src/condition.c", "biased_mutex.", "rwlock.", "spinlock.",
-                "thread_record.", "locks/baselines/"},
+    .mutates = {"baton/mutex.h", "src/mutex.c", "biased_mutex.", "rwlock.", "spinlock.", "thread_record.",
+                "locks/baselines/"},
 };

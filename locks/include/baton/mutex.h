@@ -58,7 +58,7 @@ struct baton_mutex {
 struct baton_condition {
     baton_atomic_u32 wakes;
     baton_atomic_u32 waiters;
-    baton_atomic_u32 sleepers;  /* the waiters that have stopped spinning */
+    baton_atomic_u32 sleepers;  /* the waiters that have stopped spinning; only a hint */
     baton_atomic_u32 spin_debt; /* how badly spinning has done of late; only a hint */
 };
 
