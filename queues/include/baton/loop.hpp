@@ -8,6 +8,10 @@
 #ifndef BATON_LOOP_HPP
 #define BATON_LOOP_HPP
 
+#if __cplusplus < 201703L
+#error "<baton/loop.hpp> needs C++17: compile with -std=c++17"
+#endif
+
 #include <baton/loop.h>
 #include <baton/loop_call.h>
 #include <baton/loop_owner.h>

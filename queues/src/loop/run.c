@@ -43,7 +43,7 @@ static struct turn run_turn(struct baton_loop *loop, uint32_t budget, bool poll_
 
     uint32_t posts = baton_dispatch_ordered(loop, budget);
     turn.more_posts = posts == budget;
-    posts += baton_senders_run(loop, budget, &turn.backlog);
+    posts += baton_senders_run(loop, budget, posts != 0, &turn.backlog);
     if (baton_load(&loop->timers_due, BATON_RELAXED) <= loop->now) {
         turn.ran += baton_timers_run(loop, budget);
     }
@@ -76,6 +76,7 @@ static baton_status run_turns(struct baton_loop *loop, const struct goal *goal)
         return BATON_OK;
     }
     loop->now = baton_now();
+    loop->senders.round_due = 0;
     for (bool first = true;; first = false) {
         const baton_ticks started = loop->now;
         const struct turn turn =

@@ -3,6 +3,12 @@
 
 #include <stdlib.h>
 
+/* A look at an idle sender takes up to 8 ns, so this keeps such looks under a tenth of a busy loop's time. */
+#define ROUND_TICKS_PER_SENDER ((baton_ticks)100)
+
+/* This many are looked at in every turn. */
+enum { FEW_SENDERS = 32 };
+
 void baton_sender_enlist(void *sender)
 {
     struct baton_sender *const newest = sender;
@@ -120,7 +126,26 @@ void baton_senders_flush(struct baton_loop *loop, struct baton_flush *flush)
     loop->senders.queued = flush;
 }
 
-uint32_t baton_senders_run(struct baton_loop *loop, uint32_t budget, bool *backlog)
+static bool is_flushing(const struct baton_senders *senders)
+{
+    return senders->flushing != NULL || senders->queued != NULL;
+}
+
+/* Sets *finished if the sender is closed and has nothing more. */
+static uint32_t serve(struct baton_loop *loop, struct baton_sender *sender, uint32_t budget, bool *finished)
+{
+    /* Both come before the look at its events, which is then the last that is needed. The acquire pairs
+     * with the release in baton_sender_close. */
+    const bool closed = baton_load(&sender->closed, BATON_ACQUIRE) != 0;
+    sender->sealed = sender->sealed || (loop->senders.settled && baton_gate_is_clear(&sender->gate));
+    const uint32_t ran = run_sender(loop, sender, budget, closed || sender->owed != 0);
+    const bool dry = ran < budget;
+    sender->owed = dry || sender->owed < ran ? 0 : sender->owed - ran;
+    *finished = closed && dry;
+    return ran;
+}
+
+static void prepare_round(struct baton_loop *loop)
 {
     struct baton_senders *const senders = &loop->senders;
     if (senders->flushing == NULL && senders->queued != NULL) {
@@ -130,27 +155,42 @@ uint32_t baton_senders_run(struct baton_loop *loop, uint32_t budget, bool *backl
         baton_doorbell_settle(&loop->bell);
         senders->settled = true;
     }
+}
+
+/* Senders that have events move ahead of those that have none, so that a round can stop short. */
+uint32_t baton_senders_run(struct baton_loop *loop, uint32_t budget, bool busy, bool *backlog)
+{
+    struct baton_senders *const senders = &loop->senders;
+    prepare_round(loop);
+    const bool may_stop_short = loop->now < senders->round_due && !is_flushing(senders) && !senders->settled;
+    struct baton_sender *first_quiet = NULL;
+    uint32_t quiet_count = 0;
     uint32_t total = 0;
     bool owing = false;
     for (struct baton_sender **link = &senders->first; *link != NULL;) {
         struct baton_sender *const sender = *link;
-        /* Both come before the look at its events, which is then the last that is needed. The acquire pairs
-         * with the release in baton_sender_close. */
-        const bool closed = baton_load(&sender->closed, BATON_ACQUIRE) != 0;
-        sender->sealed = sender->sealed || (senders->settled && baton_gate_is_clear(&sender->gate));
-        const uint32_t ran = run_sender(loop, sender, budget, closed || sender->owed != 0);
-        const bool dry = ran < budget;
+        if (sender == senders->quiet && may_stop_short && (busy || total != 0)) {
+            return total;
+        }
+        bool finished = false;
+        const uint32_t ran = serve(loop, sender, budget, &finished);
         total += ran;
-        *backlog |= !dry;
-        sender->owed = dry || sender->owed < ran ? 0 : sender->owed - ran;
+        *backlog |= ran >= budget;
         owing |= sender->owed != 0;
-        if (closed && dry) {
+        if (finished) {
             *link = sender->next;
             baton_sender_free(loop, sender);
+        } else if (ran != 0 && first_quiet != NULL) {
+            *link = sender->next;
+            baton_sender_enlist(sender);
         } else {
+            quiet_count += ran == 0 ? 1 : 0;
+            first_quiet = first_quiet == NULL && ran == 0 ? sender : first_quiet;
             link = &sender->next;
         }
     }
+    senders->quiet = first_quiet;
+    senders->round_due = quiet_count > FEW_SENDERS ? loop->now + quiet_count * ROUND_TICKS_PER_SENDER : 0;
     if (!owing) {
         finish_flush(senders);
     }
@@ -163,15 +203,11 @@ static bool has_events(const struct baton_sender *sender)
            baton_load(&sender->reading->next, BATON_RELAXED) != NULL;
 }
 
-static bool is_flushing(const struct baton_senders *senders)
-{
-    return senders->flushing != NULL || senders->queued != NULL;
-}
-
 bool baton_senders_have_work(const struct baton_loop *loop)
 {
     for (const struct baton_sender *sender = loop->senders.first; sender != NULL; sender = sender->next) {
-        if (has_events(sender) || baton_load(&sender->closed, BATON_RELAXED) != 0 ||
+        if (baton_slot_is_published(loop->ordered.head) || has_events(sender) ||
+            baton_load(&sender->closed, BATON_RELAXED) != 0 ||
             (loop->senders.settled && !sender->sealed && baton_gate_is_clear(&sender->gate))) {
             return true;
         }

@@ -25,6 +25,8 @@ struct baton_flush {
 
 struct baton_senders {
     struct baton_sender *first;
+    struct baton_sender *quiet;   /* from this one on, they had nothing at the last full round */
+    baton_deadline round_due;     /* until then, a busy loop may pass over those */
     struct baton_flush *flushing; /* done once no sender owes anything */
     struct baton_flush *queued;   /* wait for the next round, so that they cannot put off the others */
     bool settled;                 /* the fence after stop has been paid */
@@ -138,8 +140,10 @@ void baton_idle_unpark(struct baton_loop *loop);
 /* Unmaps some of what a burst left over, once that has lain for a while. */
 void baton_idle_shrink_storage(struct baton_loop *loop);
 
-/* sender_drain.c. Runs up to `budget` events of each sender; sets *backlog if one may have more. */
-uint32_t baton_senders_run(struct baton_loop *loop, uint32_t budget, bool *backlog);
+/* sender_drain.c. Runs up to `budget` events of each sender; sets *backlog if one may have more. A turn that
+ * is `busy` has run something already. */
+uint32_t baton_senders_run(struct baton_loop *loop, uint32_t budget, bool busy, bool *backlog);
+/* Also true if an ordered post comes while it looks. */
 bool baton_senders_have_work(const struct baton_loop *loop);
 /* True once the loop is stopped and no sender can have anything more. */
 bool baton_senders_finished(const struct baton_loop *loop);

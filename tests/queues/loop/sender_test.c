@@ -133,6 +133,58 @@ START_TEST(a_stalled_poster_holds_up_later_posts_and_nothing_else)
 }
 END_TEST
 
+enum { CROWD = 100, CROWD_EVENTS = 300 };
+
+static struct {
+    struct baton_sender *senders[CROWD];
+    uint64_t random;
+    uint32_t in_flight;
+    uint32_t ran;
+} crowd;
+
+static void count_crowd_event(void *unused)
+{
+    (void)unused;
+    crowd.in_flight--;
+    crowd.ran++;
+}
+
+/* Keeps every turn busy, and now and then wakes a sender or replaces it. */
+static void stir_crowd(void *unused)
+{
+    if (crowd.ran + crowd.in_flight < CROWD_EVENTS && crowd.in_flight < 4) {
+        struct baton_sender **const sender = &crowd.senders[test_random_below(&crowd.random, CROWD)];
+        REQUIRE_OK(baton_sender_post(*sender, count_crowd_event, NULL));
+        crowd.in_flight++;
+        if (test_random_below(&crowd.random, 4) == 0) {
+            baton_sender_close(*sender);
+            *sender = baton_sender_open(loop);
+        }
+    }
+    if (crowd.ran == CROWD_EVENTS) {
+        baton_loop_stop(loop);
+    } else {
+        REQUIRE_OK(baton_loop_post(loop, stir_crowd, unused));
+    }
+}
+
+START_TEST(a_busy_loop_hears_every_one_of_many_idle_senders)
+{
+    create_loop(0);
+    crowd.random = test_seed();
+    for (size_t i = 0; i < CROWD; i++) {
+        crowd.senders[i] = baton_sender_open(loop);
+    }
+    REQUIRE_OK(baton_loop_post(loop, stir_crowd, NULL));
+    REQUIRE_OK(baton_loop_run(loop));
+    for (size_t i = 0; i < CROWD; i++) {
+        baton_sender_close(crowd.senders[i]);
+    }
+    destroy_loop();
+    ck_assert_uint_eq(crowd.ran, CROWD_EVENTS);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *const suite = suite_create("loop sender");
@@ -141,5 +193,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, idle_senders_cannot_take_the_last_blocks);
     tcase_add_test(tests, a_sender_of_a_stopped_loop_refuses);
     tcase_add_test(tests, a_stalled_poster_holds_up_later_posts_and_nothing_else);
+    tcase_add_test(tests, a_busy_loop_hears_every_one_of_many_idle_senders);
     return suite;
 }
