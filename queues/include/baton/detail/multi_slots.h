@@ -22,6 +22,10 @@
 #define BATON_MULTI_AHEAD_BYTES 384U
 #define BATON_MULTI_PREFETCH_BYTES 1024U
 
+/* For this many items after finding the ring empty, the MPSC consumer treads softly (the best of 0 to 512).
+ */
+#define BATON_MULTI_CLOSE_BEHIND 512U
+
 /*
  * Spin hints before retrying a lost compare-and-swap: about as long as the cache miss that a retry at once
  * would cost on far cores. A channel, which may pace, takes the best of 4 to 1,000 from its second loss on.
@@ -40,6 +44,7 @@ struct baton_multi_state {
     baton_atomic_u32 room_end; /* MPSC: a lap past the head, when a producer last looked */
     BATON_STATS_MEMBER
     BATON_CACHE_ALIGNED baton_atomic_u32 head;
+    uint32_t empty_at; /* MPSC: the consumer's own; the head when a pop last found nothing */
 };
 
 BATON_INLINE struct baton_ring baton_multi_view(enum baton_ring_kind kind, void *state,

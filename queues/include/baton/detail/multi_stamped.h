@@ -70,14 +70,20 @@ BATON_INLINE bool baton_multi_try_push(const struct baton_ring *ring, const void
 
 BATON_INLINE bool baton_multi_try_pop(const struct baton_ring *ring, void *item)
 {
+    struct baton_multi_state *state = baton_multi_state_of(ring);
     uint32_t position = 0;
     if (baton_multi_claim_published(ring, 1, false, &position) == 0) {
+        if (ring->kind == BATON_RING_MPSC) {
+            state->empty_at = position;
+        }
         return false;
     }
     baton_ring_copy_out(ring, item, baton_multi_item(ring, position));
     baton_multi_vacate(ring, position);
-    if (ring->kind == BATON_RING_MPSC) {
-        /* Makes the next pop wait for this word, or the core would speculate into slots being written. */
+    if (ring->kind == BATON_RING_MPSC &&
+        position - state->empty_at < BATON_MULTI_CLOSE_BEHIND * BATON_MULTI_STEP) {
+        /* Makes the next pop wait for this word, or the core would speculate into slots being written.
+         * Further behind, speculation is what overlaps the cache misses. */
         position += baton_ring_zero_after(baton_load(baton_multi_word(ring, position), BATON_RELAXED) / 2);
     }
     baton_multi_finish_pop(ring, baton_multi_after(ring, position, 1));
