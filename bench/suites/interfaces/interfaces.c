@@ -42,7 +42,7 @@ static struct bench_case case_of(const char *family, const struct race_work *wor
 struct lossy {
     const struct race_entry *entry;
     void *queue;
-    BENCH_ISOLATED uint64_t latest;
+    BENCH_ISOLATED uint64_t latest, received;
 };
 
 static void overwrite(struct bench_thread *thread)
@@ -67,6 +67,7 @@ static void follow(struct bench_thread *thread)
             race_back_off(thread->sample);
         } else if (tag > lossy->latest) {
             lossy->latest = tag;
+            lossy->received++;
         } else {
             race_out_of_order(thread, tag, lossy->latest);
         }
@@ -81,6 +82,8 @@ static void run_lossy(struct bench_sample *sample)
     bench_add_threads(sample, 1, overwrite, &lossy);
     bench_run_threads(sample);
     bench_verify(sample, "the last message", lossy.latest, sample->ops);
+    /* A writer is cheap while it shuts the reader out. */
+    bench_metric(sample, "written", "per read", (double)sample->ops / (double)lossy.received);
 }
 
 static void add_lossy(struct bench_plan *plan, const char *family, const struct race_work *work,

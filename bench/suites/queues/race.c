@@ -116,7 +116,7 @@ static void add_contenders(struct bench_plan *plan, const struct race_work *work
         }
         if (setups > 1 && strstr(contender->guarantees, RACE_SETTABLE_SPIN) != NULL) {
             row.setups[RACE_DEFAULT_SPIN] = "its default spin";
-            row.setups[RACE_LONG_SPIN] = bench_format("spins for %d us", RACE_LONG_SPIN_NS / 1000);
+            row.setups[RACE_LONG_SPIN] = bench_format("spin set to %d us", RACE_LONG_SPIN_NS / 1000);
         }
         bench_add_contender(plan, &row);
     }
