@@ -14,6 +14,11 @@ for pair in "gcc clang++" "clang g++"; do
     "$scratch/shared"
 done
 
+for compiler in "gcc -O2" "clang -O2" "g++ -x c++ -O3"; do
+    $compiler "${flags[@]}" $programs/copies.c -o "$scratch/copies"
+    "$scratch/copies"
+done
+
 # compile LANGUAGE TEXT [FLAG...]: prints the assembly.
 compile() {
     printf '#include <baton/ring.h>\n%s\n' "$2" | gcc -x "$1" -O2 "${flags[@]}" "${@:3}" -S -o - -

@@ -113,7 +113,7 @@ baton_record_stream_try_write(const struct baton_record_stream *stream, const vo
         return bytes > stream->max_record_bytes ? BATON_INVALID : BATON_FULL;
     }
     if (bytes != 0) {
-        baton_copy(place, record, bytes);
+        baton_copy_in(place, record, bytes);
     }
     baton_record_stream_commit(stream, bytes);
     return BATON_OK;
@@ -151,9 +151,9 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_record_stream_try_read(
         return oldest == NULL ? BATON_TIMEOUT : BATON_INVALID;
     }
     if (most != 0) {
-        baton_copy(record, oldest, *bytes);
+        baton_copy_out(record, oldest, *bytes);
     }
-    baton_record_stream_release(stream);
+    baton_stream_release(&stream->bytes, BATON_RECORD_COST(*bytes));
     return BATON_OK;
 }
 
@@ -171,14 +171,14 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_record_stream_try_read(
         return baton_record_stream_view(&baton_self->state, baton_self->storage, capacity,             \
                                         max_record_bytes);                                             \
     }                                                                                                  \
-    BATON_BIND_CHECKED(baton_record_stream, name, baton_status, try_write,                             \
-                       (struct name * baton_self, const void *baton_record, size_t baton_bytes),       \
-                       (&baton_view, baton_record, baton_bytes))                                       \
+    BATON_BIND_HOT_CHECKED(baton_record_stream, name, baton_status, try_write,                         \
+                           (struct name * baton_self, const void *baton_record, size_t baton_bytes),   \
+                           (&baton_view, baton_record, baton_bytes))                                   \
     BATON_BIND_CHECKED(baton_record_stream, name, void *, try_reserve,                                 \
                        (struct name * baton_self, size_t baton_most), (&baton_view, baton_most))       \
     BATON_BIND_VOID(baton_record_stream, name, commit, (struct name * baton_self, size_t baton_bytes), \
                     (&baton_view, baton_bytes))                                                        \
-    BATON_BIND_CHECKED(                                                                                \
+    BATON_BIND_HOT_CHECKED(                                                                            \
         baton_record_stream, name, baton_status, try_read,                                             \
         (struct name * baton_self, void *baton_record, size_t baton_most, size_t *baton_bytes),        \
         (&baton_view, baton_record, baton_most, baton_bytes))                                          \

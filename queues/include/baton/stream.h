@@ -26,15 +26,13 @@
 #define BATON_STREAM_H
 
 #include <baton/detail/bind.h>
-#include <baton/detail/fifo_locked.h>
+#include <baton/detail/cursor.h>
+#include <baton/detail/host_copy.h>
 #include <baton/status.h>
 
 #define BATON_STREAM_MAX_CAPACITY (UINT32_C(1) << 30)
 
-/*
- * Positions run to twice the capacity, which tells full from empty with no division and no spare byte. Each
- * side remembers how far the other had got, and looks again only when that is not far enough.
- */
+/* Each side remembers how far the other had got, and looks again only when that is not far enough. */
 struct baton_stream_state {
     BATON_CACHE_ALIGNED baton_atomic_u32 tail;
     uint32_t head_seen;
@@ -65,31 +63,23 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_stream_attach(struct baton_stre
     return BATON_OK;
 }
 
-BATON_INLINE uint32_t baton_stream_distance(const struct baton_stream *stream, uint32_t head, uint32_t tail)
-{
-    return baton_fifo_wrap(tail + 2 * stream->capacity - head, 2 * stream->capacity);
-}
-
 BATON_INLINE uint32_t baton_stream_advance(const struct baton_stream *stream, const baton_atomic_u32 *own,
                                            size_t bytes)
 {
-    return baton_fifo_wrap(baton_load(own, BATON_RELAXED) + (uint32_t)bytes, 2 * stream->capacity);
+    return baton_cursor_after(stream->capacity, baton_load(own, BATON_RELAXED), (uint32_t)bytes);
 }
 
 /* Where in the storage the caller's own position is. */
 BATON_INLINE uint32_t baton_stream_offset(const struct baton_stream *stream, const baton_atomic_u32 *own)
 {
-    return baton_fifo_wrap(baton_load(own, BATON_RELAXED), stream->capacity);
+    return baton_cursor_index(stream->capacity, baton_load(own, BATON_RELAXED));
 }
 
 /* Exact while no other call is in flight. The reader can count on at least this much, and the writer on the
  * room. */
 BATON_INLINE size_t baton_stream_count(const struct baton_stream *stream)
 {
-    const uint32_t head = baton_load(&stream->state->head, BATON_RELAXED);
-    const uint32_t count =
-        baton_stream_distance(stream, head, baton_load(&stream->state->tail, BATON_RELAXED));
-    return count < stream->capacity ? count : stream->capacity;
+    return baton_cursor_count(stream->capacity, &stream->state->head, &stream->state->tail);
 }
 
 BATON_INLINE size_t baton_stream_room(const struct baton_stream *stream)
@@ -103,12 +93,13 @@ BATON_INLINE size_t baton_stream_writable(const struct baton_stream *stream, siz
     struct baton_stream_state *const state = stream->state;
     const uint32_t tail = baton_load(&state->tail, BATON_RELAXED);
 
-    if (BATON_LIKELY(wanted <= stream->capacity - baton_stream_distance(stream, state->head_seen, tail))) {
+    if (BATON_LIKELY(wanted <=
+                     stream->capacity - baton_cursor_distance(stream->capacity, state->head_seen, tail))) {
         return wanted;
     }
     /* Acquire, pairs with the release in baton_stream_release: its reads end before we overwrite. */
     state->head_seen = baton_load(&state->head, BATON_ACQUIRE);
-    const uint32_t room = stream->capacity - baton_stream_distance(stream, state->head_seen, tail);
+    const uint32_t room = stream->capacity - baton_cursor_distance(stream->capacity, state->head_seen, tail);
     return wanted < room ? wanted : room;
 }
 
@@ -118,33 +109,44 @@ BATON_INLINE size_t baton_stream_readable(const struct baton_stream *stream, siz
     struct baton_stream_state *const state = stream->state;
     const uint32_t head = baton_load(&state->head, BATON_RELAXED);
 
-    if (BATON_LIKELY(wanted <= baton_stream_distance(stream, head, state->tail_seen))) {
+    if (BATON_LIKELY(wanted <= baton_cursor_distance(stream->capacity, head, state->tail_seen))) {
         return wanted;
     }
     /* Acquire, pairs with the release in baton_stream_commit: the bytes are written before we read them. */
     state->tail_seen = baton_load(&state->tail, BATON_ACQUIRE);
-    const uint32_t count = baton_stream_distance(stream, head, state->tail_seen);
+    const uint32_t count = baton_cursor_distance(stream->capacity, head, state->tail_seen);
     return wanted < count ? wanted : count;
 }
 
-/* Takes a line back from the reader before it is needed, if the reader is known to have left it. */
-BATON_INLINE void baton_stream_prefetch(const struct baton_stream *stream)
+/*
+ * For a writer that has filled `bytes`: takes as many back from the reader before they are needed, if the
+ * reader is known to have left them.
+ */
+BATON_INLINE void baton_stream_prefetch(const struct baton_stream *stream, uint32_t bytes)
 {
     /* Enough to cover the round trip between far cores. */
     const uint32_t ahead_bytes = 512;
+    const uint32_t most_bytes = 1024;
+    const uint32_t tail = baton_load(&stream->state->tail, BATON_RELAXED);
+    const uint32_t span = bytes < most_bytes ? bytes : most_bytes;
+    const uint32_t start = bytes + ahead_bytes;
 
-    if (BATON_CACHE_LINE >= 32 && baton_stream_distance(stream, stream->state->head_seen,
-                                                        baton_load(&stream->state->tail, BATON_RELAXED)) +
-                                          ahead_bytes + BATON_CACHE_LINE <=
-                                      stream->capacity) {
-        const uint32_t offset = baton_stream_offset(stream, &stream->state->tail);
-        baton_prefetch_write(stream->storage + baton_fifo_wrap(offset + ahead_bytes, stream->capacity));
+    if (tail % BATON_CACHE_LINE + bytes >= BATON_CACHE_LINE &&
+        baton_cursor_distance(stream->capacity, stream->state->head_seen, tail) + start + span +
+                BATON_CACHE_LINE <=
+            stream->capacity) {
+        const uint32_t offset =
+            baton_fifo_wrap(baton_cursor_index(stream->capacity, tail) + start, stream->capacity);
+        const uint32_t to_end = stream->capacity - offset;
+        baton_prefetch_lines(stream->storage + offset, span < to_end ? span : to_end);
     }
 }
 
 BATON_INLINE void baton_stream_commit(const struct baton_stream *stream, size_t bytes)
 {
-    baton_stream_prefetch(stream);
+    if (BATON_CACHE_LINE >= 32) {
+        baton_stream_prefetch(stream, (uint32_t)bytes);
+    }
     /* Release, pairs with the acquire in baton_stream_readable. */
     baton_store(&stream->state->tail, baton_stream_advance(stream, &stream->state->tail, bytes),
                 BATON_RELEASE);
@@ -183,7 +185,7 @@ BATON_INLINE void baton_stream_append(const struct baton_stream *stream, const v
         return;
     }
     if (BATON_LIKELY(bytes <= to_end)) {
-        baton_copy(stream->storage + offset, data, bytes);
+        baton_copy_in(stream->storage + offset, data, bytes);
     } else {
         baton_copy(stream->storage + offset, data, to_end);
         baton_copy(stream->storage, (const unsigned char *)data + to_end, bytes - to_end);
@@ -222,7 +224,7 @@ BATON_INLINE BATON_MUST_CHECK size_t baton_stream_try_peek(const struct baton_st
         baton_copy(data, stream->storage + offset, to_end);
         baton_copy((unsigned char *)data + to_end, stream->storage, bytes - to_end);
     } else if (bytes != 0) {
-        baton_copy(data, stream->storage + offset, bytes);
+        baton_copy_out(data, stream->storage + offset, bytes);
     }
     return bytes;
 }
@@ -250,9 +252,9 @@ BATON_INLINE BATON_MUST_CHECK size_t baton_stream_try_read(const struct baton_st
         const struct baton_stream baton_view = {&baton_self->state, baton_self->storage, capacity};  \
         return baton_view;                                                                           \
     }                                                                                                \
-    BATON_BIND_CHECKED(baton_stream, name, bool, try_write,                                          \
-                       (struct name * baton_self, const void *baton_data, size_t baton_bytes),       \
-                       (&baton_view, baton_data, baton_bytes))                                       \
+    BATON_BIND_HOT_CHECKED(baton_stream, name, bool, try_write,                                      \
+                           (struct name * baton_self, const void *baton_data, size_t baton_bytes),   \
+                           (&baton_view, baton_data, baton_bytes))                                   \
     BATON_BIND_CHECKED(baton_stream, name, size_t, try_write_some,                                   \
                        (struct name * baton_self, const void *baton_data, size_t baton_bytes),       \
                        (&baton_view, baton_data, baton_bytes))                                       \
@@ -260,9 +262,9 @@ BATON_INLINE BATON_MUST_CHECK size_t baton_stream_try_read(const struct baton_st
                        (struct name * baton_self, size_t * baton_bytes), (&baton_view, baton_bytes)) \
     BATON_BIND_VOID(baton_stream, name, commit, (struct name * baton_self, size_t baton_bytes),      \
                     (&baton_view, baton_bytes))                                                      \
-    BATON_BIND_CHECKED(baton_stream, name, size_t, try_read,                                         \
-                       (struct name * baton_self, void *baton_data, size_t baton_most),              \
-                       (&baton_view, baton_data, baton_most))                                        \
+    BATON_BIND_HOT_CHECKED(baton_stream, name, size_t, try_read,                                     \
+                           (struct name * baton_self, void *baton_data, size_t baton_most),          \
+                           (&baton_view, baton_data, baton_most))                                    \
     BATON_BIND_CHECKED(baton_stream, name, size_t, try_peek,                                         \
                        (struct name * baton_self, void *baton_data, size_t baton_most),              \
                        (&baton_view, baton_data, baton_most))                                        \

@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-#include <baton/detail/ring_copy.h>
+#include <baton/detail/host_copy.h>
 
 #include <sys/queue.h>
 
@@ -35,7 +35,7 @@ void baton_connection_deliver(struct baton_loop *loop, struct baton_connection *
 BATON_INLINE void baton_record_copy(void *to, const void *from, size_t bytes)
 {
     if (bytes >= 8 && bytes <= 16) {
-        baton_ring_copy_ends(to, from, bytes, 8);
+        baton_copy_ends(to, from, bytes, 8);
     } else if (bytes != 0) {
         baton_copy(to, from, bytes);
     }

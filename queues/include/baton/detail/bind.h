@@ -9,6 +9,16 @@
 
 #include <baton/detail/stats.h>
 
+/* A call costs as much as a push, so wrappers are always inlined in builds that ask for speed. */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define BATON_RING_FOR_SPEED 1
+#define BATON_RING_HOT BATON_INLINE
+#else
+#define BATON_RING_FOR_SPEED 0
+#define BATON_RING_HOT BATON_UNUSED static inline
+#endif
+#define BATON_RING_CALL BATON_UNUSED static inline
+
 /*
  * Defines name_call(parameters), whose first is `baton_self`, as family_call(arguments), whose first is
  * `&baton_view`.
@@ -31,6 +41,10 @@
 #define BATON_BIND BATON_UNUSED static inline BATON_WRAP
 #define BATON_BIND_CHECKED BATON_MUST_CHECK BATON_BIND
 #define BATON_BIND_VOID BATON_UNUSED static inline BATON_WRAP_VOID
+
+#define BATON_BIND_HOT BATON_RING_HOT BATON_WRAP
+#define BATON_BIND_HOT_CHECKED BATON_MUST_CHECK BATON_BIND_HOT
+#define BATON_BIND_HOT_VOID BATON_RING_HOT BATON_WRAP_VOID
 
 #define BATON_BIND_STATS(name)                                                             \
     BATON_IF_STATS(BATON_INLINE struct baton_stats name##_stats(struct name *baton_self) { \

@@ -11,6 +11,7 @@
 #ifndef BATON_DETAIL_MULTI_SLOTS_H
 #define BATON_DETAIL_MULTI_SLOTS_H
 
+#include <baton/detail/host_copy.h>
 #include <baton/detail/ring_view.h>
 
 #define BATON_MULTI_FLAG 1U
@@ -162,7 +163,7 @@ BATON_INLINE void baton_multi_prefetch(const struct baton_ring *ring, uint32_t p
         const uint32_t bytes =
             count == 1 ? ring->stride
                        : baton_ring_at_most((size_t)count * ring->stride, ring->storage_bytes - offset);
-        baton_ring_prefetch(ring, offset, baton_ring_at_most(bytes, BATON_MULTI_PREFETCH_BYTES));
+        baton_prefetch_lines(ring->storage + offset, baton_ring_at_most(bytes, BATON_MULTI_PREFETCH_BYTES));
     }
 }
 

@@ -5,10 +5,6 @@
 #include <baton/detail/bind.h>
 #include <baton/detail/ring_view.h>
 
-#define BATON_BIND_HOT BATON_RING_HOT BATON_WRAP
-#define BATON_BIND_HOT_CHECKED BATON_MUST_CHECK BATON_BIND_HOT
-#define BATON_BIND_HOT_VOID BATON_RING_HOT BATON_WRAP_VOID
-
 /* `family` is baton_spsc or baton_multi, and FAMILY the prefix of its geometry macros. */
 #define BATON_RING_DEFINE(name, kind, family, FAMILY, type, capacity)                                       \
     typedef __typeof__(type) name##_item;                                                                   \

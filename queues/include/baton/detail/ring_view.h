@@ -4,6 +4,7 @@
 
 #include <baton/atomic.h>
 #include <baton/compiler.h>
+#include <baton/detail/bind.h>
 #include <baton/detail/fifo_locked.h>
 #include <baton/detail/stats.h>
 
@@ -28,16 +29,6 @@
 #define BATON_RING_CLAMP(value, low, high) BATON_RING_MIN(BATON_RING_MAX(value, low), high)
 #define BATON_RING_ROUND_UP(value, unit) (((size_t)(value) + (unit)-1) / (unit) * (unit))
 #define BATON_RING_AFTER_WORD(item_align) BATON_RING_MAX(item_align, sizeof(uint32_t))
-
-/* A call costs as much as a push, so wrappers are always inlined in builds that ask for speed. */
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define BATON_RING_FOR_SPEED 1
-#define BATON_RING_HOT BATON_INLINE
-#else
-#define BATON_RING_FOR_SPEED 0
-#define BATON_RING_HOT BATON_UNUSED static inline
-#endif
-#define BATON_RING_CALL BATON_UNUSED static inline
 
 enum baton_ring_kind { BATON_RING_SPSC = 1, BATON_RING_MPSC, BATON_RING_MPMC };
 
@@ -92,18 +83,6 @@ BATON_INLINE uint32_t baton_ring_zero_after(uint32_t value)
 {
     __asm__("" : "+r"(value));
     return value >> 31;
-}
-
-/*
- * Asks for the lines of `bytes` bytes at `offset` in the storage, ready for writing. Unrolled, each
- * instruction would step by whole blocks, and the core would follow that stride into the other side's lines.
- */
-BATON_INLINE void baton_ring_prefetch(const struct baton_ring *ring, uint32_t offset, uint32_t bytes)
-{
-#pragma GCC unroll 1
-    for (uint32_t done = 0; done < bytes; done += BATON_CACHE_LINE) {
-        baton_prefetch_write(ring->storage + offset + done);
-    }
 }
 
 #endif

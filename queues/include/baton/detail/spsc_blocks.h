@@ -13,6 +13,7 @@
 #ifndef BATON_DETAIL_SPSC_BLOCKS_H
 #define BATON_DETAIL_SPSC_BLOCKS_H
 
+#include <baton/detail/host_copy.h>
 #include <baton/detail/ring_view.h>
 
 /* The best of several values raced on cores with and without a shared cache. */
@@ -149,8 +150,9 @@ BATON_INLINE bool baton_spsc_find_room(const struct baton_ring *ring, uint32_t p
     if (position == cursor->block_end) {
         baton_spsc_enter_next_block(ring, cursor);
         if (ring->item_size <= BATON_SPSC_LARGE_BYTES) {
-            baton_ring_prefetch(ring, baton_spsc_block_after(ring, cursor->block, BATON_SPSC_WRITE_AHEAD),
-                                ring->stride);
+            baton_prefetch_lines(ring->storage +
+                                     baton_spsc_block_after(ring, cursor->block, BATON_SPSC_WRITE_AHEAD),
+                                 ring->stride);
         }
     }
     cursor->limit = position + baton_ring_at_most(state->room_end - position, cursor->block_end - position);
@@ -182,7 +184,7 @@ BATON_INLINE void baton_spsc_read_ahead(const struct baton_ring *ring, uint32_t 
     if (baton_spsc_known_complete(ring, position) > (int32_t)(BATON_SPSC_READ_AHEAD * ring->period)) {
         const unsigned char *lines =
             ring->storage + baton_spsc_block_after(ring, block, BATON_SPSC_READ_AHEAD);
-        /* Not unrolled: see baton_ring_prefetch. */
+        /* Not unrolled: see baton_prefetch_lines. */
 #pragma GCC unroll 1
         for (uint32_t done = 0; done < ring->stride; done += BATON_CACHE_LINE) {
             __builtin_prefetch(lines + done);

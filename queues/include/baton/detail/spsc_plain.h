@@ -1,10 +1,8 @@
-/*
- * The SPSC ring where no cache line travels: Lamport's two indices, and nothing else beside the items. The
- * indices run to twice the capacity, which tells full from empty without a spare slot or a division.
- */
+/* The SPSC ring where no cache line travels: Lamport's two positions, and nothing else beside the items. */
 #ifndef BATON_DETAIL_SPSC_PLAIN_H
 #define BATON_DETAIL_SPSC_PLAIN_H
 
+#include <baton/detail/cursor.h>
 #include <baton/detail/ring_view.h>
 
 #define BATON_SPSC_BYTES(size, align, capacity) ((size_t)(size) * (size_t)(capacity))
@@ -31,16 +29,11 @@ BATON_INLINE struct baton_spsc_state *baton_spsc_state_of(const struct baton_rin
     return (struct baton_spsc_state *)ring->state;
 }
 
-BATON_INLINE uint32_t baton_spsc_distance(const struct baton_ring *ring, uint32_t head, uint32_t tail)
-{
-    return baton_fifo_wrap(tail + 2 * ring->capacity - head, 2 * ring->capacity);
-}
-
 /* Describes up to `count` slots from `position`, as far as the end of the storage. */
 BATON_INLINE bool baton_spsc_span_at(const struct baton_ring *ring, uint32_t position, uint32_t count,
                                      struct baton_spsc_span *span)
 {
-    const uint32_t index = baton_fifo_wrap(position, ring->capacity);
+    const uint32_t index = baton_cursor_index(ring->capacity, position);
     span->items = ring->storage + (size_t)index * ring->item_size;
     span->count = baton_ring_at_most(count, ring->capacity - index);
     span->position = position;
@@ -62,13 +55,14 @@ BATON_INLINE bool baton_spsc_write_span(const struct baton_ring *ring, struct ba
     const uint32_t tail = baton_spsc_push_position(ring);
     /* Acquire, pairs with the release in baton_spsc_consume: its reads end before we overwrite. */
     const uint32_t head = baton_load(&baton_spsc_state_of(ring)->head, BATON_ACQUIRE);
-    return baton_spsc_span_at(ring, tail, ring->capacity - baton_spsc_distance(ring, head, tail), span);
+    return baton_spsc_span_at(ring, tail, ring->capacity - baton_cursor_distance(ring->capacity, head, tail),
+                              span);
 }
 
 BATON_INLINE void baton_spsc_publish(const struct baton_ring *ring, uint32_t position, uint32_t count)
 {
     /* Release, pairs with the acquire in baton_spsc_read_span. */
-    baton_store(&baton_spsc_state_of(ring)->tail, baton_fifo_wrap(position + count, 2 * ring->capacity),
+    baton_store(&baton_spsc_state_of(ring)->tail, baton_cursor_after(ring->capacity, position, count),
                 BATON_RELEASE);
 }
 
@@ -77,21 +71,20 @@ BATON_INLINE bool baton_spsc_read_span(const struct baton_ring *ring, struct bat
     const uint32_t head = baton_spsc_pop_position(ring);
     /* Acquire, pairs with the release in baton_spsc_publish: the items are written before we read them. */
     const uint32_t tail = baton_load(&baton_spsc_state_of(ring)->tail, BATON_ACQUIRE);
-    return baton_spsc_span_at(ring, head, baton_spsc_distance(ring, head, tail), span);
+    return baton_spsc_span_at(ring, head, baton_cursor_distance(ring->capacity, head, tail), span);
 }
 
 BATON_INLINE void baton_spsc_consume(const struct baton_ring *ring, uint32_t position, uint32_t count)
 {
     /* Release, pairs with the acquire in baton_spsc_write_span. */
-    baton_store(&baton_spsc_state_of(ring)->head, baton_fifo_wrap(position + count, 2 * ring->capacity),
+    baton_store(&baton_spsc_state_of(ring)->head, baton_cursor_after(ring->capacity, position, count),
                 BATON_RELEASE);
 }
 
 BATON_INLINE uint32_t baton_spsc_count(const struct baton_ring *ring)
 {
-    const uint32_t head = baton_spsc_pop_position(ring);
-    return baton_ring_at_most(baton_spsc_distance(ring, head, baton_spsc_push_position(ring)),
-                              ring->capacity);
+    return baton_cursor_count(ring->capacity, &baton_spsc_state_of(ring)->head,
+                              &baton_spsc_state_of(ring)->tail);
 }
 
 BATON_INLINE bool baton_spsc_ready(const struct baton_ring *ring, uint32_t count)
