@@ -64,16 +64,17 @@ BATON_INLINE struct baton_choice baton_channel_can_recv(struct baton_channel *ch
     return baton_choice_of(baton_channel_recv_choice, channel, 1);
 }
 
-#define BATON_CHANNEL_DEFINE_CHOICE(name, call)                                                   \
-    BATON_RING_CALL bool name##_##call##_choice(const struct baton_choice *baton_chosen,          \
-                                                const struct baton_watcher *baton_who)            \
-    {                                                                                             \
-        const struct baton_channel baton_view = name##_view((struct name *)baton_chosen->object); \
-        return baton_channel_poll_##call(&baton_view, baton_who);                                 \
-    }                                                                                             \
-    BATON_RING_CALL struct baton_choice name##_can_##call(struct name *baton_self)                \
-    {                                                                                             \
-        return baton_choice_of(name##_##call##_choice, baton_self, 1);                            \
+/* The views below are not const, or g++ would keep them in memory and lose their constants. */
+#define BATON_CHANNEL_DEFINE_CHOICE(name, call)                                             \
+    BATON_RING_CALL bool name##_##call##_choice(const struct baton_choice *baton_chosen,    \
+                                                const struct baton_watcher *baton_who)      \
+    {                                                                                       \
+        struct baton_channel baton_view = name##_view((struct name *)baton_chosen->object); \
+        return baton_channel_poll_##call(&baton_view, baton_who);                           \
+    }                                                                                       \
+    BATON_RING_CALL struct baton_choice name##_can_##call(struct name *baton_self)          \
+    {                                                                                       \
+        return baton_choice_of(name##_##call##_choice, baton_self, 1);                      \
     }
 
 #define BATON_CHANNEL_DEFINE(name, kind, type, capacity)                                                 \
@@ -82,37 +83,37 @@ BATON_INLINE struct baton_choice baton_channel_can_recv(struct baton_channel *ch
     BATON_RING_HOT BATON_MUST_CHECK baton_status name##_send(                                            \
         struct name *baton_self, const name##_item *baton_item, baton_deadline baton_until)              \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         return baton_channel_send(&baton_view, baton_item, baton_until);                                 \
     }                                                                                                    \
     BATON_RING_HOT BATON_MUST_CHECK baton_status name##_recv(                                            \
         struct name *baton_self, name##_item *baton_item, baton_deadline baton_until)                    \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         return baton_channel_recv(&baton_view, baton_item, baton_until);                                 \
     }                                                                                                    \
     BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_n(                                         \
         struct name *baton_self, const name##_item *baton_items, size_t baton_count, size_t *baton_sent, \
         baton_deadline baton_until)                                                                      \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         return baton_channel_send_n(&baton_view, baton_items, baton_count, baton_sent, baton_until);     \
     }                                                                                                    \
     BATON_RING_CALL BATON_MUST_CHECK baton_status name##_recv_n(                                         \
         struct name *baton_self, name##_item *baton_items, size_t baton_most, size_t *baton_received,    \
         baton_deadline baton_until)                                                                      \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         return baton_channel_recv_n(&baton_view, baton_items, baton_most, baton_received, baton_until);  \
     }                                                                                                    \
     BATON_RING_CALL void name##_close(struct name *baton_self)                                           \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         baton_channel_close(&baton_view);                                                                \
     }                                                                                                    \
     BATON_RING_CALL size_t name##_count(struct name *baton_self)                                         \
     {                                                                                                    \
-        const struct baton_channel baton_view = name##_view(baton_self);                                 \
+        struct baton_channel baton_view = name##_view(baton_self);                                       \
         return baton_channel_count(&baton_view);                                                         \
     }                                                                                                    \
     BATON_CHANNEL_DEFINE_CHOICE(name, send)                                                              \

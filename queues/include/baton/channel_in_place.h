@@ -74,7 +74,7 @@ BATON_INLINE void baton_channel_release(const struct baton_channel *channel, con
         struct name *baton_self, struct baton_claim *baton_held, name##_item **baton_item, \
         baton_deadline baton_until)                                                        \
     {                                                                                      \
-        const struct baton_channel baton_view = name##_view(baton_self);                   \
+        struct baton_channel baton_view = name##_view(baton_self);                         \
         void *baton_found;                                                                 \
         const baton_status baton_result =                                                  \
             baton_channel_##begin(&baton_view, baton_held, &baton_found, baton_until);     \
