@@ -78,14 +78,26 @@ osStatus_t osMessageQueueReset(osMessageQueueId_t mq_id)
     return status;
 }
 
-static bool is_small(const struct baton_channel *channel)
-{
-    return channel->item_size <= BATON_MASKED_COPY_MAX_BYTES;
-}
-
 static uint8_t reversed(uint8_t priority)
 {
     return (uint8_t)(BATON_RT_LAST_PRIORITY - priority);
+}
+
+static BATON_NOINLINE osStatus_t put_by_claim(const struct baton_channel *channel, const void *msg_ptr,
+                                              uint8_t msg_prio, uint32_t timeout)
+{
+    return status_of_wait(baton_rt_send_by_claim(channel, msg_ptr, reversed(msg_prio), deadline_for(timeout)),
+                          timeout);
+}
+
+static BATON_NOINLINE osStatus_t get_by_claim(const struct baton_channel *channel, void *msg_ptr,
+                                              uint8_t *msg_prio, uint32_t timeout)
+{
+    const baton_status status = baton_rt_recv_by_claim(channel, msg_ptr, msg_prio, deadline_for(timeout));
+    if (status == BATON_OK && msg_prio != NULL) {
+        *msg_prio = reversed(*msg_prio);
+    }
+    return status_of_wait(status, timeout);
 }
 
 osStatus_t osMessageQueuePut(osMessageQueueId_t mq_id, const void *msg_ptr, uint8_t msg_prio,
@@ -95,11 +107,11 @@ osStatus_t osMessageQueuePut(osMessageQueueId_t mq_id, const void *msg_ptr, uint
         return osErrorParameter;
     }
     const struct baton_channel *const channel = channel_of(mq_id);
-    if (is_small(channel) && baton_rt_slots_try_brief_send(channel, msg_ptr, reversed(msg_prio))) {
+    if (BATON_LIKELY(baton_rt_has_small_items(channel) &&
+                     baton_rt_slots_send_briefly(channel, msg_ptr, reversed(msg_prio)))) {
         return osOK;
     }
-    return status_of_wait(baton_rt_slots_send(channel, msg_ptr, reversed(msg_prio), deadline_for(timeout)),
-                          timeout);
+    return put_by_claim(channel, msg_ptr, msg_prio, timeout);
 }
 
 osStatus_t osMessageQueueGet(osMessageQueueId_t mq_id, void *msg_ptr, uint8_t *msg_prio, uint32_t timeout)
@@ -108,15 +120,12 @@ osStatus_t osMessageQueueGet(osMessageQueueId_t mq_id, void *msg_ptr, uint8_t *m
         return osErrorParameter;
     }
     const struct baton_channel *const channel = channel_of(mq_id);
-    uint8_t priority = 0;
-    if (!is_small(channel) || !baton_rt_slots_try_brief_recv(channel, msg_ptr, &priority)) {
-        const baton_status status = baton_rt_slots_recv(channel, msg_ptr, &priority, deadline_for(timeout));
-        if (status != BATON_OK) {
-            return status_of_wait(status, timeout);
-        }
+    if (BATON_UNLIKELY(!baton_rt_has_small_items(channel) ||
+                       !baton_rt_slots_recv_briefly(channel, msg_ptr, msg_prio))) {
+        return get_by_claim(channel, msg_ptr, msg_prio, timeout);
     }
     if (msg_prio != NULL) {
-        *msg_prio = reversed(priority);
+        *msg_prio = reversed(*msg_prio);
     }
     return osOK;
 }

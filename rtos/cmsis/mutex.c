@@ -96,7 +96,7 @@ osStatus_t osMutexRelease(osMutexId_t mutex_id)
         mutex->extra_locks--;
     } else if (mutex->mutex.lender.waiters.first == NULL &&
                baton_task_self()->owned == &mutex->mutex.lender) {
-        baton_rt_mutex_unlock(&mutex->mutex);
+        baton_rt_disown_latest_locked(&mutex->mutex.lender);
     } else {
         /* This may take many steps, and lets interrupts in between them. */
         baton_rt_mutex_pass_on(&mutex->mutex, saved);

@@ -32,7 +32,7 @@ baton_status baton_shell_add_channel(const char *name, struct baton_channel chan
 static bool has_queue(const struct baton_channel *channel, const struct baton_wait_queue *queue)
 {
     return queue == &channel->state->gate.waiters ||
-           (channel->slotted && queue == &baton_rt_book_of(channel)->senders);
+           (baton_rt_is_slotted(channel) && queue == &baton_rt_book_of(channel)->senders);
 }
 
 const char *baton_shell_channel_name(const struct baton_wait_queue *queue)

@@ -37,7 +37,7 @@ static baton_status init(struct baton_channel *channel, bool ordered, void *memo
         .state = (void *)((unsigned char *)memory + -(uintptr_t)memory % STATE_ALIGN),
         .item_size = (uint32_t)item_size,
         .capacity = (uint32_t)capacity,
-        .slotted = BATON_RT_SLOTTED(ordered, item_size),
+        .ring_item_size = BATON_RT_RING_ITEM_SIZE(ordered, item_size),
     };
     return BATON_OK;
 }
@@ -57,16 +57,15 @@ baton_status baton_priority_channel_init(struct baton_channel *channel, void *me
     return init(channel, true, memory, bytes, item_size, capacity);
 }
 
-baton_status baton_rt_sized_ring_send(const struct baton_channel *channel, const void *item,
-                                      baton_deadline deadline)
+baton_status baton_rt_sized_send(const struct baton_channel *channel, const void *item,
+                                 baton_deadline deadline)
 {
-    return baton_rt_ring_send(channel, item, false, deadline);
+    return baton_rt_send(channel, item, deadline);
 }
 
-baton_status baton_rt_sized_ring_recv(const struct baton_channel *channel, void *item,
-                                      baton_deadline deadline)
+baton_status baton_rt_sized_recv(const struct baton_channel *channel, void *item, baton_deadline deadline)
 {
-    return baton_rt_ring_recv(channel, item, deadline);
+    return baton_rt_recv(channel, item, deadline);
 }
 
 void baton_channel_close(const struct baton_channel *channel)
@@ -74,7 +73,7 @@ void baton_channel_close(const struct baton_channel *channel)
     const baton_critical_state saved = baton_rt_enter();
     baton_rt_hold_locked();
     baton_rt_close_locked(&channel->state->fifo.count, &channel->state->gate, saved);
-    if (channel->slotted) {
+    if (baton_rt_is_slotted(channel)) {
         baton_rt_wake_all_locked(&baton_rt_book_of(channel)->senders, BATON_CLOSED, saved);
     }
     baton_rt_release_locked(saved);

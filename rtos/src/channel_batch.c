@@ -64,8 +64,8 @@ static baton_status move_without_waiting(const struct baton_channel *channel, un
         baton_rt_leave(saved);
         if (status == BATON_OK && (word & BATON_RT_ATTENTION) != 0) {
             next = items + *moved * channel->item_size;
-            status = sends ? baton_rt_sized_ring_send(channel, next, BATON_NO_WAIT)
-                           : baton_rt_sized_ring_recv(channel, next, BATON_NO_WAIT);
+            status = sends ? baton_rt_sized_send(channel, next, BATON_NO_WAIT)
+                           : baton_rt_sized_recv(channel, next, BATON_NO_WAIT);
             *moved += status == BATON_OK ? 1 : 0;
         }
     }
@@ -76,7 +76,6 @@ static baton_status move_without_waiting(const struct baton_channel *channel, un
 baton_status baton_rt_ring_send_rest(const struct baton_channel *channel, const void *items, size_t count,
                                      size_t *moved, baton_deadline deadline)
 {
-
     for (;;) {
         /* A sender's items are only ever read. */
         baton_status status =
@@ -84,8 +83,8 @@ baton_status baton_rt_ring_send_rest(const struct baton_channel *channel, const 
         if (status != BATON_TIMEOUT || deadline == BATON_NO_WAIT) {
             return status;
         }
-        status = baton_rt_sized_ring_send(channel, (const unsigned char *)items + *moved * channel->item_size,
-                                          deadline);
+        status = baton_rt_sized_send(channel, (const unsigned char *)items + *moved * channel->item_size,
+                                     deadline);
         if (status != BATON_OK || ++*moved == count) {
             return status;
         }
@@ -95,12 +94,11 @@ baton_status baton_rt_ring_send_rest(const struct baton_channel *channel, const 
 baton_status baton_rt_ring_recv_rest(const struct baton_channel *channel, void *items, size_t most,
                                      size_t *moved, baton_deadline deadline)
 {
-
     (void)move_without_waiting(channel, items, most, moved, false);
     if (*moved != 0) {
         return BATON_OK;
     }
-    const baton_status status = baton_rt_sized_ring_recv(channel, items, deadline);
+    const baton_status status = baton_rt_sized_recv(channel, items, deadline);
     if (status == BATON_OK) {
         *moved = 1;
         (void)move_without_waiting(channel, items, most, moved, false);

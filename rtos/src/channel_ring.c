@@ -8,6 +8,11 @@ static unsigned char *slot_at(struct baton_rt_channel_state *state, uint32_t ind
     return (unsigned char *)state + sizeof *state + index * item_size;
 }
 
+BATON_INLINE void copy_item(void *to, const void *from, size_t bytes)
+{
+    (BATON_KERNEL_INLINE ? baton_rt_copy : baton_rt_copy_compactly)(to, from, bytes);
+}
+
 /* The ring's own functions know nothing of the flags, so they work on a copy without them. */
 static uint32_t push_locked(struct baton_rt_channel_state *state, uint32_t capacity, bool urgent)
 {
@@ -27,7 +32,7 @@ static void move_locked(struct baton_rt_channel_state *state, void *item, uint32
     struct baton_task *const waiter = state->gate.waiters.first;
 
     if (!sends) {
-        baton_rt_copy_item(item, slot_at(state, baton_fifo_pop_locked(&state->fifo, capacity), size), size);
+        copy_item(item, slot_at(state, baton_fifo_pop_locked(&state->fifo, capacity), size), size);
         /* From here on, this is the waiting sender's send. */
         if (waiter != NULL) {
             item = waiter->wait_data;
@@ -39,7 +44,7 @@ static void move_locked(struct baton_rt_channel_state *state, void *item, uint32
             sends && waiter != NULL
                 ? waiter->wait_data
                 : slot_at(state, push_locked(state, capacity, transfer >= BATON_RT_URGENTLY), size);
-        baton_rt_copy_item(to, item, size);
+        copy_item(to, item, size);
     }
     if (waiter != NULL) {
         baton_rt_wake_locked(waiter, BATON_OK);

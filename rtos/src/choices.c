@@ -34,8 +34,8 @@ bool baton_channel_poll_send(const struct baton_channel *channel, const struct b
 {
     struct baton_rt_channel_state *const state = channel->state;
     const baton_critical_state saved = baton_rt_enter();
-    const bool full = channel->slotted
-                          ? baton_slots_exhausted_locked(&baton_rt_book_of(channel)->free, channel->capacity)
+    const bool full = baton_rt_is_slotted(channel)
+                          ? baton_rt_slots_exhausted_locked(channel)
                           : (state->fifo.count & BATON_RT_COUNT) == channel->capacity;
     return answer(!full, &state->fifo.count, &state->gate, watcher, saved);
 }

@@ -1,4 +1,4 @@
-#include "internal.h"
+#include "lending.h"
 
 #include <baton/rtos/mutex.h>
 
@@ -14,6 +14,13 @@ baton_status baton_rt_mutex_contend(struct baton_rt_mutex *mutex, baton_critical
     baton_rt_check(owner != baton_kernel.running || deadline == BATON_NO_WAIT,
                    "a task locked a mutex that it already holds");
     baton_rt_describe_wait_locked(BATON_WAITS_MUTEX, NULL);
+    struct baton_task *const borrower = baton_rt_direct_borrower_locked(&mutex->lender, NULL);
+    if (borrower != NULL && deadline > baton_kernel.now) {
+        const struct baton_task *const self = baton_kernel.running;
+        baton_rt_withdraw_locked(borrower);
+        baton_rt_lend_directly_locked(&mutex->lender, borrower);
+        return baton_rt_await_directly(self, saved, deadline);
+    }
     if (!baton_rt_begin_lending_locked(&mutex->lender, saved, deadline)) {
         baton_critical_exit(saved);
         return BATON_TIMEOUT;
@@ -35,6 +42,18 @@ static void unown_locked(struct baton_lender *lender, baton_critical_state saved
 
 void baton_rt_mutex_pass_on(struct baton_rt_mutex *mutex, baton_critical_state saved)
 {
+    struct baton_lender *const lender = &mutex->lender;
+    struct baton_task *const heir = lender->waiters.first;
+    if (heir == NULL
+            ? lender->owner->owned == lender && lender->owner->priority == lender->owner->base_priority
+            : baton_rt_try_repay_and_go_on_locked(lender, heir)) {
+        baton_rt_disown_latest_locked(lender);
+        if (heir != NULL) {
+            baton_rt_own_locked(lender, heir);
+        }
+        baton_rt_leave(saved);
+        return;
+    }
     baton_rt_hold_locked();
     unown_locked(&mutex->lender, saved);
     baton_rt_breathe(saved);

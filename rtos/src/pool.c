@@ -16,14 +16,13 @@ static baton_status reserve(struct baton_rt_pool *pool, uint32_t count, void **b
     return closed ? BATON_CLOSED : BATON_OK;
 }
 
-baton_status baton_rt_pool_alloc(struct baton_rt_pool *pool, const struct baton_pool *blocks, void **block,
-                                 baton_deadline deadline)
+baton_status baton_rt_pool_take(struct baton_rt_pool *pool, const struct baton_pool *blocks, void **block,
+                                baton_deadline deadline)
 {
     *block = NULL;
     const baton_status status = reserve(pool, blocks->count, block, deadline);
-    /* A search misses only if others took a block ahead of it and freed one behind it. */
-    while (status == BATON_OK && *block == NULL) {
-        *block = baton_pool_try_alloc(blocks);
+    if (status == BATON_OK && *block == NULL) {
+        *block = baton_rt_pool_find_promised(blocks);
     }
     return status;
 }
@@ -36,7 +35,7 @@ static void hand_over_locked(struct baton_task *waiter, const struct baton_pool 
     baton_rt_wake_locked(waiter, BATON_OK);
 }
 
-baton_status baton_rt_pool_free(struct baton_rt_pool *pool, const struct baton_pool *blocks,
+baton_status baton_rt_pool_give(struct baton_rt_pool *pool, const struct baton_pool *blocks,
                                 const void *block)
 {
     const baton_critical_state saved = baton_rt_enter();

@@ -1,5 +1,5 @@
 /* Priorities that change: by request, by inheritance, and by a ceiling. */
-#include "internal.h"
+#include "lending.h"
 #include "optional.h"
 
 #include <baton/rtos/mutex.h>
@@ -146,6 +146,14 @@ baton_status baton_rt_finish_lending(baton_critical_state saved)
     const baton_status status = baton_rt_await_wake(baton_kernel.running, saved);
     baton_rt_disarm_timeout();
     return status;
+}
+
+baton_status baton_rt_limit_lending(baton_critical_state saved, baton_deadline deadline)
+{
+    if (!baton_rt_arm_timeout_locked(deadline)) {
+        baton_rt_time_out_locked(baton_kernel.running, saved);
+    }
+    return baton_rt_finish_lending(saved);
 }
 
 void baton_rt_hand_over_locked(struct baton_lender *lender, baton_status outcome)

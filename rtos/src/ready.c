@@ -71,10 +71,10 @@ void baton_rt_hold_locked(void)
     if (!baton_port_in_interrupt()) {
         baton_kernel.chosen = baton_kernel.running;
     }
-    baton_kernel.holds++;
     if (baton_kernel.chosen != NULL) {
         baton_kernel.chosen->bar = BATON_RT_BARRED;
     }
+    baton_kernel.holds++;
 }
 
 void baton_rt_release_locked(baton_critical_state saved)

@@ -36,7 +36,11 @@ static bool wake_if_matching_locked(struct baton_task *waiter, void *context, ba
 static void wake_sleepers(struct wake wake)
 {
     const baton_critical_state saved = baton_rt_enter();
-    if (sleepers.first != NULL) {
+    struct baton_task *const first = sleepers.first;
+    if (first != NULL && ((const struct wake *)first->wait_data)->word == wake.word &&
+        (!wake.all || first->next == first)) {
+        baton_rt_wake_first_locked(&sleepers, first);
+    } else if (first != NULL) {
         baton_rt_visit_locked(&sleepers, wake_if_matching_locked, &wake, saved);
     }
     baton_rt_leave(saved);

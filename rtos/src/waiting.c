@@ -25,7 +25,7 @@ void baton_rt_wake_all_locked(struct baton_wait_queue *queue, baton_status outco
     baton_rt_release_locked(saved);
 }
 
-void baton_rt_attend_locked(uint32_t *word, struct baton_rt_gate *gate, baton_critical_state saved)
+void baton_rt_attend_locked(struct baton_rt_gate *gate, baton_critical_state saved, uint32_t *word)
 {
     if (gate->lanes != 0) {
         baton_rt_wake_selects_locked(gate, saved);
@@ -39,7 +39,7 @@ void baton_rt_close_locked(uint32_t *word, struct baton_rt_gate *gate, baton_cri
     *word |= BATON_RT_ATTENTION | BATON_RT_CLOSED;
     baton_rt_hold_locked();
     baton_rt_wake_all_locked(&gate->waiters, BATON_CLOSED, saved);
-    baton_rt_attend_locked(word, gate, saved);
+    baton_rt_attend_locked(gate, saved, word);
     baton_rt_release_locked(saved);
 }
 

@@ -6,7 +6,7 @@ source tests/support/script.sh
 reserved='baton_.*|.*_t|std.*|auto|bool|break|case|char|const|continue|default|do|double|else|enum|extern|false|float|for'
 reserved+='|goto|if|inline|int|long|register|restrict|return|short|signed|sizeof|static|struct|switch|true|typedef|union'
 reserved+='|unsigned|void|volatile|while|asm|typeof|main|atomic_.*|memory_order.*|kill_dependency|offsetof'
-grep -rohE '\b[a-z][a-z_]*\b' locks/include queues/include | sort -u | grep -vxE "$reserved" |
+grep -rohE '\b[a-z][a-z_]*\b' locks/include queues/include rtos/include | sort -u | grep -vxE "$reserved" |
     sed 's/.*/extern int &;/' >"$scratch/globals.h"
 grep -q ' queue;' "$scratch/globals.h" || fail "the words were not found"
 
@@ -33,3 +33,10 @@ defines=(
     printf '%s\n' "${defines[@]#* }"
 } >"$scratch/user.c"
 gcc -std=c11 -fno-builtin -fsyntax-only -Wshadow -Werror -DBATON_STATS -Ilocks/include -Iqueues/include "$scratch/user.c"
+
+cat - "$scratch/globals.h" >"$scratch/task.c" <<<'#include <baton/rtos.h>'
+printf '%s\n' 'BATON_CHANNEL_DEFINE(K1, priority, int, 4)' 'BATON_RT_SERVICE_DEFINE(K2, int, int)' \
+    'BATON_RT_POOL_DEFINE(K3, int, 4)' 'BATON_RT_MAILBOX_DEFINE(K4, int)' >>"$scratch/task.c"
+gcc -std=c11 -fno-builtin -fsyntax-only -Wshadow -Werror -DBATON_STATS -DBATON_SINGLE_CORE -DBATON_TICK_HZ=1000 \
+    -DBATON_CRITICAL_BACKEND='<port_arch.h>' -DBATON_CHANNEL_BACKEND='<baton/rtos/channel_backend.h>' \
+    -I{locks,queues,rtos,rtos/boards}/include -Itests/rtos/host "$scratch/task.c"

@@ -20,7 +20,7 @@ cd "$scratch"
     "$root"/queues/src/{doorbell,pacer,select,waitpoint,stream_channel}.c \
     "$root"/rtos/boards/harness/{image,record_writer,test}.c "$tests"/{fixture,scheduler_model,sweep}.c
 
-for name in scheduler timeouts synchronisation service messages carriers random sweep sweep_walks sweep_streams; do
+for name in scheduler timeouts synchronisation service messages carriers sizes random sweep{,_walks,_streams,_lending}; do
     "${compile[@]}" -o "$name" "$tests/${name}_fwtest.c" ./*.o
     ASAN_OPTIONS=detect_stack_use_after_return=1 timeout 120 "./$name" >"$name.log" 2>&1 ||
         fail "$(tail -n 40 "$name.log")"$'\n'"$name failed on the host"

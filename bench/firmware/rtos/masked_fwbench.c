@@ -8,6 +8,7 @@ enum {
     FEW = 8,
     GROUPS = 4,
     MANY = 32,
+    LONG_TICKS = 20000,
     LARGEST_BYTES = 1024,
     FIRST_WAITER_PRIORITY = 8,
     LOWEST = BATON_KERNEL_PRIORITIES - 1
@@ -30,10 +31,14 @@ MARKER(scene_masked_timers_8)
 MARKER(scene_masked_timers_32)
 MARKER(scene_masked_chain_8)
 MARKER(scene_masked_chain_32)
+MARKER(scene_masked_lending)
+MARKER(scene_masked_priority)
 MARKER(end_of_scene)
 /* NOLINTEND(clang-diagnostic-unknown-attributes) */
 
 BATON_CHANNEL_DEFINE(messages, mpmc, struct message, MANY)
+BATON_CHANNEL_DEFINE(ranked, priority, struct message, FEW)
+BATON_RT_SERVICE_DEFINE(echoes, struct message, struct message)
 
 static struct messages channel;
 static struct message outgoing = RIG_MESSAGE;
@@ -206,6 +211,59 @@ static void chain(void (*scene)(void), size_t count)
     BATON_CHECK_EQ(inherited, RIG_HIGH);
 }
 
+static struct echoes service;
+
+static void serve(void *unused)
+{
+    (void)unused;
+    static struct message relayed;
+    baton_status status = echoes_accept(&service, &relayed, BATON_FOREVER);
+    while (status == BATON_OK) {
+        status = echoes_reply_and_accept(&service, &relayed, &relayed, baton_now() + LONG_TICKS);
+    }
+}
+
+static void call_and_lock(void *unused)
+{
+    (void)unused;
+    for (served = 0; served < 2; served++) {
+        BATON_CHECK_EQ(echoes_call(&service, &outgoing, &incoming, baton_now() + LONG_TICKS), BATON_OK);
+    }
+    BATON_CHECK_EQ(baton_rt_mutex_lock(&links[0], baton_now() + LONG_TICKS), BATON_OK);
+    baton_rt_mutex_unlock(&links[0]);
+    served++;
+    baton_task_suspend(baton_task_self());
+}
+
+/* A task lends its priority to a server and then to a mutex's holder, each time with a timeout. */
+static void lending(void)
+{
+    BATON_CHECK_EQ(baton_rt_mutex_lock(&links[0], BATON_FOREVER), BATON_OK);
+    spawn(0, serve, FIRST_WAITER_PRIORITY);
+    scene_masked_lending();
+    spawn(1, call_and_lock, RIG_HIGH);
+    baton_rt_mutex_unlock(&links[0]);
+    end_of_scene();
+    delete_crowd(2);
+    BATON_CHECK(served == 3 && rig_is_message(&incoming, outgoing.serial));
+}
+
+/* Each message of the second half passes some of the first. */
+static void ordered_messages(void)
+{
+    static struct ranked ordered;
+    scene_masked_priority();
+    for (uint8_t index = 0; index < FEW; index++) {
+        BATON_CHECK_EQ(ranked_send_priority(&ordered, &outgoing, index % GROUPS, BATON_NO_WAIT), BATON_OK);
+    }
+    for (served = 0; ranked_recv(&ordered, &incoming, BATON_NO_WAIT) == BATON_OK;) {
+        served++;
+    }
+    BATON_CHECK_EQ(ranked_send(&ordered, &outgoing, BATON_NO_WAIT), BATON_OK);
+    end_of_scene();
+    BATON_CHECK_EQ(served, FEW);
+}
+
 void rig_main(void)
 {
     baton_tick_stop();
@@ -224,5 +282,7 @@ void rig_main(void)
     timers(scene_masked_timers_32, MANY);
     chain(scene_masked_chain_8, FEW);
     chain(scene_masked_chain_32, MANY);
+    lending();
+    ordered_messages();
     baton_test_pass();
 }

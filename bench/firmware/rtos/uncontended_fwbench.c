@@ -57,6 +57,18 @@ DEFINE_SELF(self_priority, ranked_send, ranked_recv, &ranked_channel, outgoing, 
 DEFINE_SELF(self_run_time, baton_channel_send, baton_channel_recv, &sized, outgoing, incoming,
             outgoing.serial, incoming.serial)
 
+/* As behind a wrapper that takes any message: the compiler cannot see how large it is. */
+BATON_INLINE void *hidden(void *message)
+{
+    __asm__("" : "+r"(message));
+    return message;
+}
+
+#define SEND_OPAQUE(target, message, deadline) baton_channel_send(target, hidden(message), deadline)
+#define RECV_OPAQUE(target, message, deadline) baton_channel_recv(target, hidden(message), deadline)
+DEFINE_SELF(self_opaque, SEND_OPAQUE, RECV_OPAQUE, &sized, outgoing, incoming, outgoing.serial,
+            incoming.serial)
+
 static bool self_pool(uint32_t operations)
 {
     static struct blocks pool;
@@ -186,6 +198,7 @@ void rig_main(void)
     rig_measure("self-16", self_16);
     rig_measure("self-4", self_4);
     rig_measure("self-16-run-time", self_run_time);
+    rig_measure("self-16-opaque", self_opaque);
     rig_measure("self-16-priority", self_priority);
     rig_measure("self-64", self_64);
     rig_measure("self-64-pool", self_pool);

@@ -16,10 +16,12 @@ kernel_contract_fwtest.min_ram_kib := 16
 random_fwtest.sources += $(kernel_tests)/scheduler_model.c
 random_fwtest.cflags := -DWORKERS=5 -DWORKER_STACK_BYTES=448
 
+sizes_fwtest.cflags := -DWORKERS=1
+
 misuse_fwtest.variants := default
 
 # Every instruction on one board, and a sample of them on the rest.
-$(foreach name,sweep_fwtest sweep_walks_fwtest sweep_streams_fwtest,\
+$(foreach name,sweep_fwtest sweep_walks_fwtest sweep_streams_fwtest sweep_lending_fwtest,\
     $(eval $(name).sources += $(kernel_tests)/sweep.c)\
     $(eval $(name).cflags := -DWORKERS=3 -DSWEEP_STRIDE=$(if $(filter mps2-an385,$(BOARD_NAME)),1,13))\
     $(eval $(name).variants := $(if $(filter mps2-an385,$(BOARD_NAME)),unchecked wide,default)))

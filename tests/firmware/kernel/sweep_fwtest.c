@@ -10,15 +10,22 @@
 
 enum { CAPACITY = 2 };
 
+/* Too large to be copied in one critical section. The first and last words are the same. */
+struct large {
+    uint32_t words[9];
+};
+
 BATON_CHANNEL_DEFINE(rings, mpmc, uint32_t, CAPACITY)
 BATON_CHANNEL_DEFINE(slots, priority, uint32_t, CAPACITY)
+BATON_CHANNEL_DEFINE(larges, priority, struct large, CAPACITY)
 BATON_RT_SERVICE_DEFINE(echoes, uint32_t, uint32_t)
 
 static struct rings ring;
 static struct slots slotted;
 static struct baton_rt_mutex mutexes[2];
 static struct echoes service;
-static bool use_slots;
+static struct larges large_slotted;
+static enum sort { RING, SLOTS, LARGE_SLOTS, SORTS } sort;
 
 /* Each message is a different bit. */
 static uint32_t next_message;
@@ -45,27 +52,33 @@ static uint32_t new_message(void)
 BATON_INLINE void send_by(baton_deadline deadline)
 {
     const uint32_t message = new_message();
+    const struct large large = {{message, [8] = message}};
     /* Later messages are more urgent, so each has to find its place. */
-    if ((use_slots ? slots_send_priority(&slotted, &message, (uint8_t)(9 - next_message), deadline)
-                   : rings_send(&ring, &message, deadline)) == BATON_OK) {
+    const uint8_t priority = (uint8_t)(9 - next_message);
+    if ((sort == RING    ? rings_send(&ring, &message, deadline)
+         : sort == SLOTS ? slots_send_priority(&slotted, &message, priority, deadline)
+                         : larges_send_priority(&large_slotted, &large, priority, deadline)) == BATON_OK) {
         tally(&accepted, message);
     }
 }
 
 BATON_INLINE void receive_by(baton_deadline deadline)
 {
-    uint32_t message = 0;
+    struct large large = {{0}};
     const bool too_late = drained_to_the_close;
-    if ((use_slots ? slots_recv(&slotted, &message, deadline) : rings_recv(&ring, &message, deadline)) ==
-        BATON_OK) {
-        BATON_CHECK(!too_late);
-        tally(&delivered, message);
+    if ((sort == RING    ? rings_recv(&ring, large.words, deadline)
+         : sort == SLOTS ? slots_recv(&slotted, large.words, deadline)
+                         : larges_recv(&large_slotted, &large, deadline)) == BATON_OK) {
+        BATON_CHECK(!too_late && large.words[8] == (sort == LARGE_SLOTS ? large.words[0] : 0));
+        tally(&delivered, large.words[0]);
     }
 }
 
 static struct baton_channel view(void)
 {
-    return use_slots ? slots_view(&slotted) : rings_view(&ring);
+    return sort == RING    ? rings_view(&ring)
+           : sort == SLOTS ? slots_view(&slotted)
+                           : larges_view(&large_slotted);
 }
 
 static void send(void)
@@ -102,8 +115,13 @@ static void send_batch(void)
 {
     const struct baton_channel channel = view();
     const uint32_t messages[] = {new_message(), new_message(), new_message()};
+    static struct large large[3];
+    for (size_t index = 0; index < 3; index++) {
+        large[index].words[0] = large[index].words[8] = messages[index];
+    }
     size_t sent = 0;
-    (void)!baton_channel_send_n(&channel, messages, 3, &sent, BATON_NO_WAIT);
+    (void)!baton_channel_send_n(&channel, sort == LARGE_SLOTS ? (const void *)large : messages, 3, &sent,
+                                BATON_NO_WAIT);
     while (sent > 0) {
         tally(&accepted, messages[--sent]);
     }
@@ -284,8 +302,12 @@ static void prepare(void)
 {
     memset(&ring, 0, sizeof ring);
     memset(&slotted, 0, sizeof slotted);
+    memset(&large_slotted, 0, sizeof large_slotted);
     next_message = accepted = delivered = 0;
     drained_to_the_close = false;
+    /* A slot that has been used before takes a shorter path than a new one. */
+    try_send();
+    try_receive();
     for (size_t count = 0; scene->full && count < CAPACITY; count++) {
         try_send();
     }
@@ -330,8 +352,7 @@ void run_tests(void)
     for (scene = scenes; scene != scenes + sizeof scenes / sizeof scenes[0]; scene++) {
         baton_test_begin(scene->name);
         for (size_t index = 0; index < 4 && scene->handlers[index] != NULL; index++) {
-            for (int sort = 0; sort < (scene->uses_channel ? 2 : 1); sort++) {
-                use_slots = sort == 1;
+            for (sort = RING; sort < (scene->uses_channel ? SORTS : SLOTS); sort++) {
                 sweep(prepare, act, scene->handlers[index], verify);
             }
         }

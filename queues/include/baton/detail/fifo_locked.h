@@ -12,13 +12,11 @@
 
 #include <baton/atomic.h>
 #include <baton/compiler.h>
+#include <baton/detail/word_copy.h>
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* The largest item copied with interrupts masked: two four-word load and store pairs on Cortex-M. */
-#define BATON_MASKED_COPY_MAX_BYTES 32U
 
 struct baton_fifo {
     uint32_t head; /* the oldest item's slot */

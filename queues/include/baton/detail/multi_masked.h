@@ -86,13 +86,13 @@ BATON_INLINE bool baton_multi_can_take_locked(const struct baton_ring *ring)
 BATON_INLINE void baton_multi_append_locked(const struct baton_ring *ring, const void *item)
 {
     const uint32_t slot = baton_fifo_push_locked(&baton_multi_state_of(ring)->fifo, ring->capacity);
-    baton_copy(baton_multi_item(ring, slot), item, ring->item_size);
+    baton_copy_item(baton_multi_item(ring, slot), item, ring->item_size);
 }
 
 BATON_INLINE void baton_multi_remove_locked(const struct baton_ring *ring, void *item)
 {
     const uint32_t slot = baton_fifo_pop_locked(&baton_multi_state_of(ring)->fifo, ring->capacity);
-    baton_copy(item, baton_multi_item(ring, slot), ring->item_size);
+    baton_copy_item(item, baton_multi_item(ring, slot), ring->item_size);
 }
 
 BATON_INLINE void *baton_multi_try_reserve(const struct baton_ring *ring, struct baton_claim *claim)
@@ -166,7 +166,7 @@ BATON_INLINE bool baton_multi_try_push(const struct baton_ring *ring, const void
         struct baton_claim claim;
         void *slot = baton_multi_try_reserve(ring, &claim);
         if (slot != NULL) {
-            baton_copy(slot, item, ring->item_size);
+            baton_copy_item(slot, item, ring->item_size);
             baton_multi_commit(ring, &claim);
         }
         return slot != NULL;
@@ -186,7 +186,7 @@ BATON_INLINE bool baton_multi_try_pop(const struct baton_ring *ring, void *item)
         struct baton_claim claim;
         const void *slot = baton_multi_try_acquire(ring, &claim);
         if (slot != NULL) {
-            baton_copy(item, slot, ring->item_size);
+            baton_copy_item(item, slot, ring->item_size);
             baton_multi_release(ring, &claim);
         }
         return slot != NULL;
@@ -209,11 +209,11 @@ BATON_INLINE bool baton_multi_try_peek(const struct baton_ring *ring, void *item
         const uint32_t slot = baton_multi_numbers(ring)[state->fifo.head];
         state->pinned = true;
         baton_critical_exit(saved);
-        baton_copy(item, baton_multi_item(ring, slot), ring->item_size);
+        baton_copy_item(item, baton_multi_item(ring, slot), ring->item_size);
         saved = baton_critical_enter();
         state->pinned = false;
     } else if (found) {
-        baton_copy(item, baton_multi_item(ring, state->fifo.head), ring->item_size);
+        baton_copy_item(item, baton_multi_item(ring, state->fifo.head), ring->item_size);
     }
     baton_critical_exit(saved);
     return found;

@@ -61,7 +61,7 @@
 /* The `mq_size` of a message queue. */
 #define BATON_CMSIS_QUEUE_BYTES(count, message_bytes)                                            \
     (BATON_ALIGNOF(struct baton_rt_channel_state) - 1U + sizeof(struct baton_rt_channel_state) + \
-     sizeof(struct baton_rt_slot_book) + (count)*BATON_RT_SLOT_BYTES(message_bytes))
+     BATON_RT_SLOTS_BYTES(message_bytes, count))
 
 /* The `cb_size` of a pool, whose control block ends with a bit for each block. */
 #define BATON_CMSIS_POOL_CB_BYTES(count) \

@@ -4,7 +4,7 @@
  * Every kind takes any number of senders and receivers. Waiters are served by priority, and a send to a
  * waiting receiver goes straight into its buffer. Any context may close, count, and send or receive with
  * BATON_NO_WAIT. A channel takes 16 bytes beyond its items; one of items above 32 bytes, or of kind
- * `priority`, takes 28, and 8 more for each item.
+ * `priority`, takes 32, and 8 more for each item.
  *
  * The kernel adds these calls to a channel:
  *
@@ -22,7 +22,7 @@
 
 #include <baton/detail/ring_view.h>
 #include <baton/rtos/detail/channel_batch.h>
-#include <baton/rtos/detail/channel_slots.h>
+#include <baton/rtos/detail/channel_claims.h>
 #include <baton/select.h>
 
 BATON_BEGIN_C
@@ -60,32 +60,65 @@ BATON_INLINE baton_status baton_rt_count_unsent(const struct baton_channel *chan
 #define BATON_RT_COUNT_UNSENT(channel, count, sent, status) (status)
 #endif
 
+BATON_INLINE baton_status baton_rt_send(const struct baton_channel *channel, const void *item,
+                                        baton_deadline deadline)
+{
+    return BATON_UNLIKELY(baton_rt_is_slotted(channel))
+               ? baton_rt_slotted_send(channel, item, BATON_RT_LAST_PRIORITY, deadline)
+               : baton_rt_ring_send(channel, item, false, deadline);
+}
+
+BATON_INLINE baton_status baton_rt_recv(const struct baton_channel *channel, void *item,
+                                        baton_deadline deadline)
+{
+    return BATON_UNLIKELY(baton_rt_is_slotted(channel)) ? baton_rt_slotted_recv(channel, item, NULL, deadline)
+                                                        : baton_rt_ring_recv(channel, item, deadline);
+}
+
+/*
+ * Where the compiler sees the item of a channel that is sized at run time, the call is compiled for a plain
+ * ring of that size, as a typed one is, and goes out of line if the channel turns out to be any other.
+ */
+BATON_INLINE uint32_t baton_rt_guess_size(const struct baton_channel *channel, const void *item)
+{
+    return BATON_KERNEL_INLINE && !__builtin_constant_p(channel->item_size) ? baton_likely_bytes(item) : 0;
+}
+
+BATON_INLINE struct baton_channel baton_rt_as_guessed(const struct baton_channel *channel, uint32_t bytes)
+{
+    const struct baton_channel view = {channel->state, bytes, channel->capacity, (uint8_t)bytes, false};
+    return view;
+}
+
 BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send(const struct baton_channel *channel,
                                                               const void *item, baton_deadline deadline)
 {
+    const uint32_t guess = baton_rt_guess_size(channel, item);
     struct baton_channel view;
-    if (channel->slotted) {
-        return BATON_RT_COUNT_UNSENT(
-            channel, 1, NULL,
-            baton_rt_slots_send(baton_rt_in_memory(channel, &view), item, BATON_RT_LAST_PRIORITY, deadline));
+    baton_status status = BATON_OK;
+    if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
+        const struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
+        status = baton_rt_ring_send(&guessed, item, false, deadline);
+    } else if (guess == 0 && (BATON_KERNEL_INLINE || __builtin_constant_p(channel->item_size))) {
+        status = baton_rt_send(channel, item, deadline);
+    } else {
+        status = baton_rt_sized_send(baton_rt_in_memory(channel, &view), item, deadline);
     }
-    return BATON_RT_COUNT_UNSENT(
-        channel, 1, NULL,
-        __builtin_constant_p(channel->item_size)
-            ? baton_rt_ring_send(channel, item, false, deadline)
-            : baton_rt_sized_ring_send(baton_rt_in_memory(channel, &view), item, deadline));
+    return BATON_RT_COUNT_UNSENT(channel, 1, NULL, status);
 }
 
 BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_recv(const struct baton_channel *channel, void *item,
                                                               baton_deadline deadline)
 {
-    struct baton_channel view;
-    if (channel->slotted) {
-        return baton_rt_slots_recv(baton_rt_in_memory(channel, &view), item, NULL, deadline);
+    const uint32_t guess = baton_rt_guess_size(channel, item);
+    if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
+        const struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
+        return baton_rt_ring_recv(&guessed, item, deadline);
     }
-    return __builtin_constant_p(channel->item_size)
-               ? baton_rt_ring_recv(channel, item, deadline)
-               : baton_rt_sized_ring_recv(baton_rt_in_memory(channel, &view), item, deadline);
+    struct baton_channel view;
+    return guess == 0 && (BATON_KERNEL_INLINE || __builtin_constant_p(channel->item_size))
+               ? baton_rt_recv(channel, item, deadline)
+               : baton_rt_sized_recv(baton_rt_in_memory(channel, &view), item, deadline);
 }
 
 BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send_urgent(const struct baton_channel *channel,
@@ -93,10 +126,11 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send_urgent(const struc
                                                                      baton_deadline deadline)
 {
     struct baton_channel view;
-    return BATON_RT_COUNT_UNSENT(channel, 1, NULL,
-                                 channel->slotted ? baton_rt_slots_send(baton_rt_in_memory(channel, &view),
-                                                                        item, BATON_RT_URGENT, deadline)
-                                                  : baton_rt_ring_send(channel, item, true, deadline));
+    return BATON_RT_COUNT_UNSENT(
+        channel, 1, NULL,
+        baton_rt_is_slotted(channel)
+            ? baton_rt_slots_send(baton_rt_in_memory(channel, &view), item, BATON_RT_URGENT, deadline)
+            : baton_rt_ring_send(channel, item, true, deadline));
 }
 
 BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send_n(const struct baton_channel *channel,
@@ -106,7 +140,7 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send_n(const struct bat
     struct baton_channel view;
     return BATON_RT_COUNT_UNSENT(
         channel, count, sent,
-        channel->slotted
+        baton_rt_is_slotted(channel)
             ? baton_rt_slots_send_n(baton_rt_in_memory(channel, &view), items, count, sent, deadline)
             : baton_rt_ring_send_n(channel, items, count, sent, deadline));
 }
@@ -116,7 +150,7 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_recv_n(const struct bat
                                                                 baton_deadline deadline)
 {
     struct baton_channel view;
-    return channel->slotted
+    return baton_rt_is_slotted(channel)
                ? baton_rt_slots_recv_n(baton_rt_in_memory(channel, &view), items, most, received, deadline)
                : baton_rt_ring_recv_n(channel, items, most, received, deadline);
 }
@@ -126,21 +160,18 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send_priority(const str
                                                                        const void *item, uint8_t priority,
                                                                        baton_deadline deadline)
 {
-    struct baton_channel view;
-    return BATON_RT_COUNT_UNSENT(
-        channel, 1, NULL,
-        channel->slotted ? baton_rt_slots_send(baton_rt_in_memory(channel, &view), item, priority, deadline)
-                         : BATON_INVALID);
+    return BATON_RT_COUNT_UNSENT(channel, 1, NULL,
+                                 baton_rt_is_slotted(channel)
+                                     ? baton_rt_slotted_send(channel, item, priority, deadline)
+                                     : BATON_INVALID);
 }
 
 BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_recv_priority(const struct baton_channel *channel,
                                                                        void *item, uint8_t *priority,
                                                                        baton_deadline deadline)
 {
-    struct baton_channel view;
-    return channel->slotted
-               ? baton_rt_slots_recv(baton_rt_in_memory(channel, &view), item, priority, deadline)
-               : BATON_INVALID;
+    return baton_rt_is_slotted(channel) ? baton_rt_slotted_recv(channel, item, priority, deadline)
+                                        : BATON_INVALID;
 }
 
 BATON_END_C
@@ -151,25 +182,26 @@ BATON_END_C
 #define BATON_RT_ORDERED_priority true
 
 #define BATON_RT_SLOTTED(ordered, item_size) ((ordered) || (item_size) > BATON_MASKED_COPY_MAX_BYTES)
-#define BATON_RT_STORAGE_BYTES(slotted, item_size, capacity)                                     \
-    ((slotted) ? sizeof(struct baton_rt_slot_book) + BATON_RT_SLOT_BYTES(item_size) * (capacity) \
-               : (size_t)(item_size) * (capacity))
+#define BATON_RT_RING_ITEM_SIZE(ordered, item_size) \
+    ((uint8_t)(BATON_RT_SLOTTED(ordered, item_size) ? 0 : (item_size)))
+#define BATON_RT_STORAGE_BYTES(slotted, item_size, capacity) \
+    ((slotted) ? BATON_RT_SLOTS_BYTES(item_size, capacity) : (size_t)(item_size) * (capacity))
 
 #define BATON_RT_CALLS_spsc(name, type)
 #define BATON_RT_CALLS_mpsc(name, type)
 #define BATON_RT_CALLS_mpmc(name, type)
-#define BATON_RT_CALLS_priority(name, type)                                                \
-    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_priority(                    \
-        struct name *channel, const type *item, uint8_t priority, baton_deadline deadline) \
-    {                                                                                      \
-        const struct baton_channel view = name##_view(channel);                            \
-        return baton_channel_send_priority(&view, item, priority, deadline);               \
-    }                                                                                      \
-    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_recv_priority(                    \
-        struct name *channel, type *item, uint8_t *priority, baton_deadline deadline)      \
-    {                                                                                      \
-        const struct baton_channel view = name##_view(channel);                            \
-        return baton_channel_recv_priority(&view, item, priority, deadline);               \
+#define BATON_RT_CALLS_priority(name, type)                                                                  \
+    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_priority(                                      \
+        struct name *baton_self, const type *baton_item, uint8_t baton_priority, baton_deadline baton_until) \
+    {                                                                                                        \
+        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        return baton_channel_send_priority(&baton_view, baton_item, baton_priority, baton_until);            \
+    }                                                                                                        \
+    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_recv_priority(                                      \
+        struct name *baton_self, type *baton_item, uint8_t *baton_priority, baton_deadline baton_until)      \
+    {                                                                                                        \
+        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        return baton_channel_recv_priority(&baton_view, baton_item, baton_priority, baton_until);            \
     }
 
 #define BATON_CHANNEL_STORAGE(name, kind, type, capacity)                                                    \
@@ -181,21 +213,21 @@ BATON_END_C
         unsigned char storage[BATON_RT_STORAGE_BYTES(                                                        \
             BATON_RT_SLOTTED(BATON_RT_ORDERED_##kind, sizeof(type)), sizeof(type), capacity)];               \
     };                                                                                                       \
-    BATON_INLINE struct baton_channel name##_view(struct name *channel)                                      \
+    BATON_INLINE struct baton_channel name##_view(struct name *baton_self)                                   \
     {                                                                                                        \
-        const struct baton_channel view = {                                                                  \
-            (struct baton_rt_channel_state *)(void *)channel, sizeof(type), capacity,                        \
-            BATON_RT_SLOTTED(BATON_RT_ORDERED_##kind, sizeof(type)), BATON_ALIGNOF(type) >= 4};              \
-        return view;                                                                                         \
+        const struct baton_channel baton_view = {                                                            \
+            (struct baton_rt_channel_state *)(void *)baton_self, sizeof(type), capacity,                     \
+            BATON_RT_RING_ITEM_SIZE(BATON_RT_ORDERED_##kind, sizeof(type)), BATON_ALIGNOF(type) >= 4};       \
+        return baton_view;                                                                                   \
     }                                                                                                        \
-    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_urgent(struct name *channel, const type *item, \
-                                                                     baton_deadline deadline)                \
+    BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_urgent(                                        \
+        struct name *baton_self, const type *baton_item, baton_deadline baton_until)                         \
     {                                                                                                        \
-        const struct baton_channel view = name##_view(channel);                                              \
-        return baton_channel_send_urgent(&view, item, deadline);                                             \
+        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        return baton_channel_send_urgent(&baton_view, baton_item, baton_until);                              \
     }                                                                                                        \
-    BATON_IF_STATS(BATON_RING_CALL struct baton_stats name##_stats(struct name *channel) {                   \
-        return BATON_STATS_READ(&channel->state);                                                            \
+    BATON_IF_STATS(BATON_RING_CALL struct baton_stats name##_stats(struct name *baton_self) {                \
+        return BATON_STATS_READ(&baton_self->state);                                                         \
     })                                                                                                       \
     BATON_RT_CALLS_##kind(name, type)
 

@@ -28,42 +28,43 @@ BATON_MUST_CHECK baton_status baton_rt_mailbox_refresh(struct baton_mailbox *mai
 
 BATON_END_C
 
-#define BATON_RT_MAILBOX_DEFINE(name, type)                                                                 \
-    BATON_MAILBOX_DEFINE(name##_values, type)                                                               \
-    struct name {                                                                                           \
-        struct baton_rt_semaphore fresh;                                                                    \
-        struct name##_values values;                                                                        \
-    };                                                                                                      \
-    BATON_INLINE baton_status name##_write(struct name *mailbox, const name##_values_item *value)           \
-    {                                                                                                       \
-        baton_copy(name##_values_reserve(&mailbox->values), value, sizeof *value);                          \
-        return baton_rt_mailbox_commit(&mailbox->values.state, &mailbox->fresh);                            \
-    }                                                                                                       \
-    BATON_INLINE const name##_values_item *name##_latest(struct name *mailbox)                              \
-    {                                                                                                       \
-        const baton_status stale_is_fine BATON_UNUSED =                                                     \
-            baton_rt_mailbox_refresh(&mailbox->values.state, &mailbox->fresh, BATON_NO_WAIT);               \
-        return &mailbox->values.buffers[baton_mailbox_read_index(&mailbox->values.state)].value;            \
-    }                                                                                                       \
-    BATON_INLINE BATON_MUST_CHECK baton_status name##_read(struct name *mailbox, name##_values_item *value, \
-                                                           baton_deadline deadline)                         \
-    {                                                                                                       \
-        const baton_status status =                                                                         \
-            baton_rt_mailbox_refresh(&mailbox->values.state, &mailbox->fresh, deadline);                    \
-        if (status == BATON_OK) {                                                                           \
-            baton_copy(value,                                                                               \
-                       &mailbox->values.buffers[baton_mailbox_read_index(&mailbox->values.state)].value,    \
-                       sizeof *value);                                                                      \
-        }                                                                                                   \
-        return status;                                                                                      \
-    }                                                                                                       \
-    BATON_INLINE struct baton_choice name##_can_read(struct name *mailbox)                                  \
-    {                                                                                                       \
-        return baton_rt_semaphore_can_take(&mailbox->fresh);                                                \
-    }                                                                                                       \
-    BATON_INLINE void name##_close(struct name *mailbox)                                                    \
-    {                                                                                                       \
-        baton_rt_semaphore_close(&mailbox->fresh);                                                          \
+#define BATON_RT_MAILBOX_DEFINE(name, type)                                                                \
+    BATON_MAILBOX_DEFINE(name##_values, type)                                                              \
+    struct name {                                                                                          \
+        struct baton_rt_semaphore fresh;                                                                   \
+        struct name##_values values;                                                                       \
+    };                                                                                                     \
+    BATON_INLINE baton_status name##_write(struct name *baton_self, const name##_values_item *baton_value) \
+    {                                                                                                      \
+        baton_copy(name##_values_reserve(&baton_self->values), baton_value, sizeof *baton_value);          \
+        return baton_rt_mailbox_commit(&baton_self->values.state, &baton_self->fresh);                     \
+    }                                                                                                      \
+    BATON_INLINE const name##_values_item *name##_latest(struct name *baton_self)                          \
+    {                                                                                                      \
+        const baton_status baton_stale_is_fine BATON_UNUSED =                                              \
+            baton_rt_mailbox_refresh(&baton_self->values.state, &baton_self->fresh, BATON_NO_WAIT);        \
+        return &baton_self->values.buffers[baton_mailbox_read_index(&baton_self->values.state)].value;     \
+    }                                                                                                      \
+    BATON_INLINE BATON_MUST_CHECK baton_status name##_read(                                                \
+        struct name *baton_self, name##_values_item *baton_value, baton_deadline baton_until)              \
+    {                                                                                                      \
+        const baton_status baton_outcome =                                                                 \
+            baton_rt_mailbox_refresh(&baton_self->values.state, &baton_self->fresh, baton_until);          \
+        if (baton_outcome == BATON_OK) {                                                                   \
+            baton_copy(                                                                                    \
+                baton_value,                                                                               \
+                &baton_self->values.buffers[baton_mailbox_read_index(&baton_self->values.state)].value,    \
+                sizeof *baton_value);                                                                      \
+        }                                                                                                  \
+        return baton_outcome;                                                                              \
+    }                                                                                                      \
+    BATON_INLINE struct baton_choice name##_can_read(struct name *baton_self)                              \
+    {                                                                                                      \
+        return baton_rt_semaphore_can_take(&baton_self->fresh);                                            \
+    }                                                                                                      \
+    BATON_INLINE void name##_close(struct name *baton_self)                                                \
+    {                                                                                                      \
+        baton_rt_semaphore_close(&baton_self->fresh);                                                      \
     }
 
 #endif

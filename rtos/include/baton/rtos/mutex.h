@@ -34,6 +34,13 @@ BATON_INLINE void baton_rt_own_locked(struct baton_lender *lender, struct baton_
     owner->owned = lender;
 }
 
+/* For what its owner came to own last. */
+BATON_INLINE void baton_rt_disown_latest_locked(struct baton_lender *lender)
+{
+    lender->owner->owned = lender->next_owned;
+    lender->owner = NULL;
+}
+
 /*
  * The caller holds the mutex after BATON_OK, and also after BATON_ABANDONED, which says that the last holder
  * ended without unlocking and may have left the guarded data half changed. Only one taker is told.
@@ -61,8 +68,7 @@ BATON_INLINE void baton_rt_mutex_unlock(struct baton_rt_mutex *mutex)
     baton_rt_check(lender->owner == baton_kernel.running, "unlocked a mutex that another task holds");
     if (BATON_LIKELY(lender->waiters.first == NULL && lender->owner->owned == lender) &&
         BATON_KERNEL_INLINE) {
-        lender->owner->owned = lender->next_owned;
-        lender->owner = NULL;
+        baton_rt_disown_latest_locked(lender);
         baton_critical_exit(saved);
         return;
     }

@@ -26,41 +26,93 @@ struct baton_rt_pool {
     struct baton_rt_gate gate;
 };
 
-BATON_MUST_CHECK baton_status baton_rt_pool_alloc(struct baton_rt_pool *pool, const struct baton_pool *blocks,
-                                                  void **block, baton_deadline deadline);
-baton_status baton_rt_pool_free(struct baton_rt_pool *pool, const struct baton_pool *blocks,
+/* The general paths. */
+baton_status baton_rt_pool_take(struct baton_rt_pool *pool, const struct baton_pool *blocks, void **block,
+                                baton_deadline deadline);
+baton_status baton_rt_pool_give(struct baton_rt_pool *pool, const struct baton_pool *blocks,
                                 const void *block);
+
+/* A search misses only if others took a block ahead of it and freed one behind it. */
+BATON_INLINE void *baton_rt_pool_find_promised(const struct baton_pool *blocks)
+{
+    void *block = NULL;
+    while (block == NULL) {
+        block = baton_pool_try_alloc(blocks);
+    }
+    return block;
+}
+
+BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_pool_alloc(struct baton_rt_pool *pool,
+                                                               const struct baton_pool *blocks, void **block,
+                                                               baton_deadline deadline)
+{
+    if (BATON_KERNEL_INLINE) {
+        const baton_critical_state saved = baton_rt_enter_to_wait(deadline);
+        if (BATON_LIKELY(pool->word < blocks->count)) {
+            pool->word++;
+            baton_critical_exit(saved);
+            *block = baton_rt_pool_find_promised(blocks);
+            return BATON_OK;
+        }
+        baton_critical_exit(saved);
+    }
+    /* Copies, so that the caller's own can stay in registers. */
+    const struct baton_pool view = *blocks;
+    void *taken = NULL;
+    const baton_status status = baton_rt_pool_take(pool, &view, &taken, deadline);
+    *block = taken;
+    return status;
+}
+
+BATON_INLINE baton_status baton_rt_pool_free(struct baton_rt_pool *pool, const struct baton_pool *blocks,
+                                             const void *block)
+{
+    if (BATON_KERNEL_INLINE) {
+        const baton_critical_state saved = baton_rt_enter();
+        if (BATON_LIKELY(pool->gate.waiters.first == NULL)) {
+            const baton_status status = baton_pool_free(blocks, block);
+            pool->word -= status == BATON_OK ? 1 : 0;
+            baton_critical_exit(saved);
+            return status;
+        }
+        baton_critical_exit(saved);
+    }
+    const struct baton_pool view = *blocks;
+    return baton_rt_pool_give(pool, &view, block);
+}
+
 void baton_rt_pool_close(struct baton_rt_pool *pool);
 
 BATON_END_C
 
-#define BATON_RT_POOL_DEFINE(name, type, count)                                                            \
-    BATON_POOL_DEFINE(name##_blocks, type, count)                                                          \
-    struct name {                                                                                          \
-        struct baton_rt_pool waiting;                                                                      \
-        struct name##_blocks blocks;                                                                       \
-    };                                                                                                     \
-    BATON_INLINE BATON_MUST_CHECK baton_status name##_alloc(struct name *pool, name##_blocks_item **block, \
-                                                            baton_deadline deadline)                       \
-    {                                                                                                      \
-        const struct baton_pool view = name##_blocks_view(&pool->blocks);                                  \
-        void *untyped = NULL;                                                                              \
-        const baton_status status = baton_rt_pool_alloc(&pool->waiting, &view, &untyped, deadline);        \
-        *block = (name##_blocks_item *)untyped;                                                            \
-        return status;                                                                                     \
-    }                                                                                                      \
-    BATON_INLINE baton_status name##_free(struct name *pool, const name##_blocks_item *block)              \
-    {                                                                                                      \
-        const struct baton_pool view = name##_blocks_view(&pool->blocks);                                  \
-        return baton_rt_pool_free(&pool->waiting, &view, block);                                           \
-    }                                                                                                      \
-    BATON_INLINE size_t name##_available(struct name *pool)                                                \
-    {                                                                                                      \
-        return name##_blocks_available(&pool->blocks);                                                     \
-    }                                                                                                      \
-    BATON_INLINE void name##_close(struct name *pool)                                                      \
-    {                                                                                                      \
-        baton_rt_pool_close(&pool->waiting);                                                               \
+#define BATON_RT_POOL_DEFINE(name, type, count)                                                           \
+    BATON_POOL_DEFINE(name##_blocks, type, count)                                                         \
+    struct name {                                                                                         \
+        struct baton_rt_pool waiting;                                                                     \
+        struct name##_blocks blocks;                                                                      \
+    };                                                                                                    \
+    BATON_INLINE BATON_MUST_CHECK baton_status name##_alloc(                                              \
+        struct name *baton_self, name##_blocks_item **baton_block, baton_deadline baton_until)            \
+    {                                                                                                     \
+        const struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                     \
+        void *baton_untyped = NULL;                                                                       \
+        const baton_status baton_outcome =                                                                \
+            baton_rt_pool_alloc(&baton_self->waiting, &baton_view, &baton_untyped, baton_until);          \
+        *baton_block = (name##_blocks_item *)baton_untyped;                                               \
+        return baton_outcome;                                                                             \
+    }                                                                                                     \
+    BATON_INLINE baton_status name##_free(struct name *baton_self, const name##_blocks_item *baton_block) \
+    {                                                                                                     \
+        const struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                     \
+        return baton_rt_pool_free(&baton_self->waiting, &baton_view, baton_block);                        \
+    }                                                                                                     \
+    BATON_INLINE size_t name##_available(struct name *baton_self)                                         \
+    {                                                                                                     \
+        return name##_blocks_available(&baton_self->blocks);                                              \
+    }                                                                                                     \
+    BATON_INLINE void name##_close(struct name *baton_self)                                               \
+    {                                                                                                     \
+        baton_rt_pool_close(&baton_self->waiting);                                                        \
     }
 
 #endif

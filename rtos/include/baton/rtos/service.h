@@ -36,6 +36,7 @@ struct baton_rt_service {
     const struct baton_task *undisturbed;
     struct baton_task *client; /* whose request is being served; NULL again if it leaves */
     void *reply;               /* that task's buffer */
+    const void *request;       /* that task's request, if the server has yet to copy it */
     struct baton_lender callers;
     bool owes_reply; /* kept only for the checks */
 };
@@ -43,6 +44,7 @@ struct baton_rt_service {
 struct baton_rt_call {
     const void *request;
     void *reply;
+    size_t request_bytes;
 };
 
 /* The general paths. They end the critical section. */
@@ -51,6 +53,9 @@ baton_status baton_rt_service_queue(struct baton_rt_service *service, struct bat
 baton_status baton_rt_service_await_reply(struct baton_rt_service *service, baton_deadline deadline);
 baton_status baton_rt_service_fetch(struct baton_rt_service *service, void *request, size_t bytes,
                                     baton_deadline deadline);
+baton_status baton_rt_service_answer_and_idle(struct baton_rt_service *service, const void *reply,
+                                              size_t bytes, void *request, baton_deadline deadline,
+                                              baton_critical_state saved);
 bool baton_rt_service_answer(struct baton_rt_service *service, const void *reply, size_t bytes,
                              baton_critical_state saved);
 
@@ -73,14 +78,14 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_service_call(struct baton_rt
 
     if (!baton_rt_service_is_inline(request_bytes) ||
         BATON_UNLIKELY(server == NULL || server->rank >= baton_kernel.chosen->bar)) {
-        struct baton_rt_call call = {request, reply};
+        struct baton_rt_call call = {request, reply, request_bytes};
         return baton_rt_service_queue(service, &call, saved, deadline);
     }
     service->client = self;
     service->reply = reply;
     self->undo = &service->undo;
     baton_rt_preempt_locked(&service->idle_server, server);
-    baton_rt_copy_fixed(server->wait_data, request, request_bytes, word_aligned);
+    baton_rt_copy_item(server->wait_data, request, request_bytes, word_aligned);
     baton_rt_leave(saved);
     return BATON_LIKELY(self->undo == NULL) ? BATON_OK : baton_rt_service_await_reply(service, deadline);
 }
@@ -106,7 +111,7 @@ BATON_INLINE void baton_rt_service_reply_locked(struct baton_rt_service *service
     void *const buffer = service->reply;
     service->client->undo = NULL;
     service->client = NULL;
-    baton_rt_copy_fixed(buffer, reply, bytes, word_aligned);
+    baton_rt_copy_item(buffer, reply, bytes, word_aligned);
 }
 
 /* Ends the critical section. */
@@ -172,45 +177,46 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_service_reply_and_accept(
         baton_rt_service_reply_locked(service, reply, reply_bytes, word_aligned);
         status = baton_rt_service_idle(service, request, deadline, saved);
     } else {
-        (void)baton_rt_service_answer(service, reply, reply_bytes, saved);
+        status = baton_rt_service_answer_and_idle(service, reply, reply_bytes, request, deadline, saved);
     }
     return baton_rt_service_accepted(service, status, request, request_bytes, deadline);
 }
 
 BATON_END_C
 
-#define BATON_RT_SERVICE_DEFINE(name, request_type, reply_type)                                  \
-    typedef __typeof__(request_type) name##_request_item;                                        \
-    typedef __typeof__(reply_type) name##_reply_item;                                            \
-    BATON_ASSERT_COPYABLE(name##_request_item);                                                  \
-    BATON_ASSERT_COPYABLE(name##_reply_item);                                                    \
-    struct name {                                                                                \
-        struct baton_rt_service service;                                                         \
-    };                                                                                           \
-    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_call(                                    \
-        struct name *typed, const name##_request_item *request, name##_reply_item *reply,        \
-        baton_deadline deadline)                                                                 \
-    {                                                                                            \
-        return baton_rt_service_call(&typed->service, request, sizeof *request,                  \
-                                     BATON_ALIGNOF(name##_request_item) >= 4, reply, deadline);  \
-    }                                                                                            \
-    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_accept(                                  \
-        struct name *typed, name##_request_item *request, baton_deadline deadline)               \
-    {                                                                                            \
-        return baton_rt_service_accept(&typed->service, request, sizeof *request, deadline);     \
-    }                                                                                            \
-    BATON_RING_HOT bool name##_reply(struct name *typed, const name##_reply_item *reply)         \
-    {                                                                                            \
-        return baton_rt_service_reply(&typed->service, reply, sizeof *reply,                     \
-                                      BATON_ALIGNOF(name##_reply_item) >= 4);                    \
-    }                                                                                            \
-    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_reply_and_accept(                        \
-        struct name *typed, const name##_reply_item *reply, name##_request_item *request,        \
-        baton_deadline deadline)                                                                 \
-    {                                                                                            \
-        return baton_rt_service_reply_and_accept(&typed->service, reply, sizeof *reply,          \
-                                                 BATON_ALIGNOF(name##_reply_item) >= 4, request, \
-                                                 sizeof *request, deadline);                     \
+#define BATON_RT_SERVICE_DEFINE(name, request_type, reply_type)                                            \
+    typedef __typeof__(request_type) name##_request_item;                                                  \
+    typedef __typeof__(reply_type) name##_reply_item;                                                      \
+    BATON_ASSERT_COPYABLE(name##_request_item);                                                            \
+    BATON_ASSERT_COPYABLE(name##_reply_item);                                                              \
+    struct name {                                                                                          \
+        struct baton_rt_service service;                                                                   \
+    };                                                                                                     \
+    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_call(                                              \
+        struct name *baton_self, const name##_request_item *baton_request, name##_reply_item *baton_reply, \
+        baton_deadline baton_until)                                                                        \
+    {                                                                                                      \
+        return baton_rt_service_call(&baton_self->service, baton_request, sizeof *baton_request,           \
+                                     BATON_ALIGNOF(name##_request_item) >= 4, baton_reply, baton_until);   \
+    }                                                                                                      \
+    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_accept(                                            \
+        struct name *baton_self, name##_request_item *baton_request, baton_deadline baton_until)           \
+    {                                                                                                      \
+        return baton_rt_service_accept(&baton_self->service, baton_request, sizeof *baton_request,         \
+                                       baton_until);                                                       \
+    }                                                                                                      \
+    BATON_RING_HOT bool name##_reply(struct name *baton_self, const name##_reply_item *baton_reply)        \
+    {                                                                                                      \
+        return baton_rt_service_reply(&baton_self->service, baton_reply, sizeof *baton_reply,              \
+                                      BATON_ALIGNOF(name##_reply_item) >= 4);                              \
+    }                                                                                                      \
+    BATON_RING_HOT BATON_MUST_CHECK baton_status name##_reply_and_accept(                                  \
+        struct name *baton_self, const name##_reply_item *baton_reply, name##_request_item *baton_request, \
+        baton_deadline baton_until)                                                                        \
+    {                                                                                                      \
+        return baton_rt_service_reply_and_accept(&baton_self->service, baton_reply, sizeof *baton_reply,   \
+                                                 BATON_ALIGNOF(name##_reply_item) >= 4, baton_request,     \
+                                                 sizeof *baton_request, baton_until);                      \
     }
 
 #endif

@@ -8,7 +8,7 @@
 BATON_BEGIN_C
 
 /* Twice as much would take a typed step past 40 instructions. */
-#define BATON_RT_BATCH_STEP_BYTES (2U * BATON_RT_UNROLLED_COPY_BYTES)
+#define BATON_RT_BATCH_STEP_BYTES 128U
 
 /* These go on from the *moved items that have been dealt with. */
 baton_status baton_rt_ring_send_rest(const struct baton_channel *channel, const void *items, size_t count,
@@ -20,7 +20,7 @@ BATON_INLINE void baton_rt_copy_piece(unsigned char **to, const unsigned char **
                                       size_t piece)
 {
     if ((bytes & piece) != 0) {
-        baton_rt_copy_fixed(*to, *from, piece, true);
+        baton_copy_aligned(*to, *from, piece);
         *to += piece;
         *from += piece;
     }
@@ -34,7 +34,7 @@ BATON_INLINE void baton_rt_copy_run(const struct baton_channel *channel, unsigne
     if (!BATON_KERNEL_INLINE || !channel->word_aligned) {
         baton_rt_copy(to, from, bytes);
     } else if (BATON_LIKELY(bytes == BATON_RT_BATCH_STEP_BYTES)) {
-        baton_rt_copy_fixed(to, from, BATON_RT_BATCH_STEP_BYTES, true);
+        baton_copy_aligned(to, from, BATON_RT_BATCH_STEP_BYTES);
     } else {
         baton_rt_copy_piece(&to, &from, bytes, 64);
         baton_rt_copy_piece(&to, &from, bytes, 32);
@@ -139,7 +139,7 @@ BATON_INLINE baton_status baton_rt_ring_send_n(const struct baton_channel *chann
                                                size_t count, size_t *sent, baton_deadline deadline)
 {
     baton_rt_check_may_wait(deadline);
-    const bool typed = BATON_KERNEL_INLINE && __builtin_constant_p(channel->item_size);
+    const bool typed = baton_rt_is_inline(channel);
     *sent = typed ? baton_rt_ring_put_runs(channel, (const unsigned char *)items, count) : 0;
     struct baton_channel view;
     return *sent == count
@@ -151,7 +151,7 @@ BATON_INLINE baton_status baton_rt_ring_recv_n(const struct baton_channel *chann
                                                size_t *received, baton_deadline deadline)
 {
     baton_rt_check_may_wait(deadline);
-    const bool typed = BATON_KERNEL_INLINE && __builtin_constant_p(channel->item_size);
+    const bool typed = baton_rt_is_inline(channel);
     *received = typed ? baton_rt_ring_get_runs(channel, (unsigned char *)items, most) : 0;
     struct baton_channel view;
     return *received == most

@@ -26,9 +26,14 @@ struct baton_channel {
     struct baton_rt_channel_state *state;
     uint32_t item_size;
     uint32_t capacity;
-    bool slotted;      /* it is the other sort, that of detail/channel_slots.h */
-    bool word_aligned; /* the item's type promises it */
+    uint8_t ring_item_size; /* 0 if it is the other sort, that of detail/channel_slots.h */
+    bool word_aligned;      /* the item's type promises it */
 };
+
+BATON_INLINE bool baton_rt_is_slotted(const struct baton_channel *channel)
+{
+    return channel->ring_item_size == 0;
+}
 
 /* A transfer is an item's size and these, so that a typed call describes itself in one immediate. */
 enum { BATON_RT_ITEM_SIZE = 0x3F, BATON_RT_SENDS = 0x40, BATON_RT_WAITS = 0x80, BATON_RT_URGENTLY = 0x100 };
@@ -40,15 +45,15 @@ enum { BATON_RT_ITEM_SIZE = 0x3F, BATON_RT_SENDS = 0x40, BATON_RT_WAITS = 0x80, 
 baton_status baton_rt_ring_transfer(struct baton_rt_channel_state *state, void *item, uint32_t capacity,
                                     uint32_t transfer);
 
-/* One copy of the inline code below, for every channel that is sized at run time. */
-baton_status baton_rt_sized_ring_send(const struct baton_channel *channel, const void *item,
-                                      baton_deadline deadline);
-baton_status baton_rt_sized_ring_recv(const struct baton_channel *channel, void *item,
-                                      baton_deadline deadline);
+/* One copy of the inline code, for any channel that is sized at run time. */
+baton_status baton_rt_sized_send(const struct baton_channel *channel, const void *item,
+                                 baton_deadline deadline);
+baton_status baton_rt_sized_recv(const struct baton_channel *channel, void *item, baton_deadline deadline);
 
 BATON_INLINE unsigned char *baton_rt_ring_slot(const struct baton_channel *channel, uint32_t index)
 {
-    return (unsigned char *)channel->state + sizeof *channel->state + (size_t)index * channel->item_size;
+    void *const state = channel->word_aligned ? channel->state : __builtin_assume_aligned(channel->state, 4);
+    return (unsigned char *)state + sizeof *channel->state + (size_t)index * channel->item_size;
 }
 
 /* Out-of-line code gets a copy of the view. Were its own address taken, a typed channel's would stop being a
@@ -62,11 +67,7 @@ BATON_INLINE const struct baton_channel *baton_rt_in_memory(const struct baton_c
 
 BATON_INLINE void baton_rt_ring_copy(const struct baton_channel *channel, void *to, const void *from)
 {
-    if (__builtin_constant_p(channel->item_size)) {
-        baton_rt_copy_fixed(to, from, channel->item_size, channel->word_aligned);
-    } else {
-        baton_rt_copy_item(to, from, channel->item_size);
-    }
+    baton_rt_copy_item(to, from, channel->item_size, channel->word_aligned);
 }
 
 /* Sends, and ends the critical section, if the channel has room and nobody else needs to hear of it. */
@@ -97,6 +98,12 @@ BATON_INLINE bool baton_rt_ring_send_plainly(const struct baton_channel *channel
     BATON_RT_NOTE_LEVEL(state);
     baton_critical_exit(saved);
     return true;
+}
+
+/* Whether a channel is typed, and its calls have their common case inline. */
+BATON_INLINE bool baton_rt_is_inline(const struct baton_channel *channel)
+{
+    return BATON_KERNEL_INLINE && __builtin_constant_p(channel->item_size);
 }
 
 BATON_INLINE baton_status baton_rt_ring_generally(const struct baton_channel *channel, void *item,

@@ -131,7 +131,7 @@ struct baton_kernel_state {
     struct baton_task *chosen;              /* who runs once no handler does and nothing is masked */
     uint32_t ready_bits[BATON_READY_WORDS]; /* level 0 is the top bit of word 0 */
     uint32_t ready_words;                   /* which of several words are not empty */
-    uint16_t holds;                         /* see baton_rt_hold_locked */
+    uint32_t holds;                         /* see baton_rt_hold_locked */
     bool cooperative;
     struct baton_task *unsettled; /* tasks whose priority may be out of date */
     struct baton_task *alive;

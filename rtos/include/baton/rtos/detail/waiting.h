@@ -26,13 +26,13 @@ BATON_INLINE bool baton_rt_plainly_available(uint32_t word)
 }
 
 /* Drops ATTENTION if nothing needs it, and wakes the selects that watch. May breathe. */
-void baton_rt_attend_locked(uint32_t *word, struct baton_rt_gate *gate, baton_critical_state saved);
+void baton_rt_attend_locked(struct baton_rt_gate *gate, baton_critical_state saved, uint32_t *word);
 
 BATON_INLINE void baton_rt_changed_locked(uint32_t *word, struct baton_rt_gate *gate,
                                           baton_critical_state saved)
 {
-    if (!BATON_KERNEL_INLINE || BATON_UNLIKELY((int32_t)*word < 0)) {
-        baton_rt_attend_locked(word, gate, saved);
+    if (BATON_UNLIKELY((int32_t)*word < 0)) {
+        baton_rt_attend_locked(gate, saved, word);
     }
 }
 
