@@ -37,7 +37,7 @@ def living_tasks() -> list[gdb.Value]:
 
 
 def name_of(task: gdb.Value) -> str:
-    return task["name"].string(errors="replace") if int(task["name"]) != 0 else "(no name)"
+    return str(task["name"].string(errors="replace")) if int(task["name"]) != 0 else "(no name)"
 
 
 def is_running(task: gdb.Value) -> bool:

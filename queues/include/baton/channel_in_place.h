@@ -55,7 +55,7 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_acquire(const struct ba
             baton_channel_end_recv(channel, false, waited);
             return BATON_OK;
         }
-        const baton_status status = baton_channel_wait_for_item(channel, deadline);
+        const baton_status status = baton_channel_wait_for_item(channel, false, deadline);
         if (status != BATON_OK) {
             baton_channel_end_recv(channel, false, true);
             return status;

@@ -90,11 +90,12 @@ baton_status baton_channel_await_item(baton_channel_brief brief, baton_deadline 
 void baton_channel_pass_on_room(baton_channel_brief brief);
 void baton_channel_pass_on_item(baton_channel_brief brief);
 
-/* At -Os the calls of ring.h are not inlined, which would cost a typed channel its constants. */
-#define BATON_CHANNEL_RING_CALL(channel, call)                           \
-    (!BATON_RING_FOR_SPEED && __builtin_constant_p((channel)->ring.kind) \
-         ? BATON_RING_BY_KIND(&(channel)->ring, call)                    \
-         : baton_ring_##call)
+/* At -Os the calls of ring.h are not inlined, which would cost a typed channel its constants. So would
+ * sharing a view with the code that makes those calls, so a typed one works on a copy. */
+#define BATON_CHANNEL_NEEDS_INLINING(channel) \
+    (!BATON_RING_FOR_SPEED && __builtin_constant_p((channel)->ring.kind))
+#define BATON_CHANNEL_RING_CALL(channel, inlined, call) \
+    (!BATON_RING_FOR_SPEED && (inlined) ? BATON_RING_BY_KIND(&(channel)->ring, call) : baton_ring_##call)
 
 BATON_INLINE size_t baton_channel_count(const struct baton_channel *channel)
 {
@@ -102,15 +103,16 @@ BATON_INLINE size_t baton_channel_count(const struct baton_channel *channel)
 }
 
 /* On one core, the plain case of a wait needs no view: the ring is empty and open, and a send wakes us. */
-BATON_INLINE baton_status baton_channel_wait_for_item(const struct baton_channel *channel,
+BATON_INLINE baton_status baton_channel_wait_for_item(const struct baton_channel *channel, bool inlined,
                                                       baton_deadline deadline)
 {
+    (void)inlined;
 #ifdef BATON_SINGLE_CORE
     if (deadline != BATON_NO_WAIT) {
         struct baton_doorbell *const bell = &channel->link->receivers.bell;
         const uint32_t state = baton_doorbell_begin_nap(bell);
         const bool idle = (state & BATON_DOORBELL_CLOSED) == 0 &&
-                          !BATON_CHANNEL_RING_CALL(channel, ready(&channel->ring, 1));
+                          !BATON_CHANNEL_RING_CALL(channel, inlined, ready(&channel->ring, 1));
         if (BATON_LIKELY(baton_doorbell_end_nap(bell, state, deadline, idle))) {
             return BATON_OK;
         }
@@ -153,12 +155,12 @@ BATON_INLINE void baton_channel_end_recv(const struct baton_channel *channel, bo
     }
 }
 
-BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton_channel *channel,
-                                                              const void *item, baton_deadline deadline)
+BATON_INLINE baton_status baton_channel_send_one(const struct baton_channel *channel, bool inlined,
+                                                 const void *item, baton_deadline deadline)
 {
     for (uint32_t waits = 0;; ++waits) {
         const bool pushed = baton_channel_begin_push(channel) &&
-                            BATON_CHANNEL_RING_CALL(channel, try_push(&channel->ring, item));
+                            BATON_CHANNEL_RING_CALL(channel, inlined, try_push(&channel->ring, item));
         baton_channel_end_push(channel, pushed);
         if (BATON_LIKELY(pushed)) {
             baton_channel_end_send(channel, waits != 0);
@@ -173,20 +175,54 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton
     }
 }
 
-BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_recv(const struct baton_channel *channel, void *item,
-                                                              baton_deadline deadline)
+BATON_INLINE baton_status baton_channel_recv_one(const struct baton_channel *channel, bool inlined,
+                                                 void *item, baton_deadline deadline)
 {
     for (bool waited = false;; waited = true) {
-        if (BATON_LIKELY(BATON_CHANNEL_RING_CALL(channel, try_pop(&channel->ring, item)))) {
+        if (BATON_LIKELY(BATON_CHANNEL_RING_CALL(channel, inlined, try_pop(&channel->ring, item)))) {
             baton_channel_end_recv(channel, true, waited);
             return BATON_OK;
         }
-        const baton_status status = baton_channel_wait_for_item(channel, deadline);
+        const baton_status status = baton_channel_wait_for_item(channel, inlined, deadline);
         if (status != BATON_OK) {
             baton_channel_end_recv(channel, false, true);
             return status;
         }
     }
+}
+
+BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton_channel *channel,
+                                                              const void *item, baton_deadline deadline)
+{
+#ifdef BATON_SINGLE_CORE
+    const uint32_t small_size = baton_multi_small_size(&channel->ring, item);
+    if (BATON_LIKELY(small_size != 0)) {
+        const struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
+        return baton_channel_send_one(&narrow, true, item, deadline);
+    }
+#endif
+    if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
+        const struct baton_channel own = *channel;
+        return baton_channel_send_one(&own, true, item, deadline);
+    }
+    return baton_channel_send_one(channel, false, item, deadline);
+}
+
+BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_recv(const struct baton_channel *channel, void *item,
+                                                              baton_deadline deadline)
+{
+#ifdef BATON_SINGLE_CORE
+    const uint32_t small_size = baton_multi_small_size(&channel->ring, item);
+    if (BATON_LIKELY(small_size != 0)) {
+        const struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
+        return baton_channel_recv_one(&narrow, true, item, deadline);
+    }
+#endif
+    if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
+        const struct baton_channel own = *channel;
+        return baton_channel_recv_one(&own, true, item, deadline);
+    }
+    return baton_channel_recv_one(channel, false, item, deadline);
 }
 
 BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send_n(const struct baton_channel *channel,
@@ -227,7 +263,7 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_recv_n(const struct bat
             break;
         }
         waited = true;
-        status = baton_channel_wait_for_item(channel, deadline);
+        status = baton_channel_wait_for_item(channel, false, deadline);
     }
     baton_channel_end_recv(channel, popped != 0, waited);
     *received = popped;

@@ -9,7 +9,7 @@
 #ifndef BATON_DETAIL_MULTI_MASKED_H
 #define BATON_DETAIL_MULTI_MASKED_H
 
-#include <baton/detail/ring_view.h>
+#include <baton/detail/ring_copy.h>
 
 #define BATON_MULTI_NUMBER_BYTES(size, align, capacity)                               \
     (((size) > BATON_MASKED_COPY_MAX_BYTES || (align) > BATON_ALIGNOF(max_align_t)) * \
@@ -17,12 +17,14 @@
 #define BATON_MULTI_BYTES(size, align, capacity) \
     (BATON_MULTI_NUMBER_BYTES(size, align, capacity) + (size_t)(size) * (size_t)(capacity))
 
+/* More than any capacity, so that the test for room refuses a sealed ring too. */
+#define BATON_MULTI_SEALED UINT32_C(0x40000000)
+
 struct baton_multi_state {
     struct baton_fifo fifo;
-    uint32_t held;     /* room taken by reserves and acquires in flight */
+    uint32_t held;     /* room taken by reserves and acquires in flight, and BATON_MULTI_SEALED */
     uint32_t reserved; /* the reserves among those */
     struct baton_slots pool;
-    bool sealed;
     bool pinned; /* a peek is copying the oldest item */
     BATON_STATS_MEMBER
 };
@@ -31,17 +33,42 @@ BATON_INLINE struct baton_ring baton_multi_view(enum baton_ring_kind kind, void 
                                                 unsigned char *storage, size_t item_size, size_t item_align,
                                                 size_t capacity)
 {
+    const size_t number_bytes = BATON_MULTI_NUMBER_BYTES(item_size, item_align, capacity);
     const struct baton_ring view = {state,
                                     storage,
                                     kind,
                                     (uint32_t)item_size,
                                     (uint32_t)capacity,
-                                    (uint32_t)BATON_MULTI_NUMBER_BYTES(item_size, item_align, capacity),
+                                    (uint32_t)number_bytes,
                                     (uint32_t)item_size,
                                     (uint32_t)capacity,
                                     (uint32_t)BATON_MULTI_BYTES(item_size, item_align, capacity),
-                                    0,
+                                    number_bytes == 0 ? (uint32_t)item_size : 0,
                                     false};
+    return view;
+}
+
+/*
+ * For a view of any kind that is not a constant: its item size, if it is one of these rings with small items
+ * and that size is the likely one for `item`, or nothing is likely. Else 0.
+ */
+BATON_INLINE uint32_t baton_multi_small_size(const struct baton_ring *ring, const void *item)
+{
+    const uint32_t likely = baton_likely_bytes(item);
+    if (!BATON_RING_FOR_SPEED || __builtin_constant_p(ring->kind)) {
+        return 0;
+    }
+    return likely == 0 ? ring->ahead : BATON_LIKELY(ring->ahead == likely) ? likely : 0;
+}
+
+/* The same view with all that this shows as constants. On one core, MPSC and MPMC are the same ring. */
+BATON_INLINE struct baton_ring baton_multi_narrow(const struct baton_ring *ring, uint32_t small_size)
+{
+    struct baton_ring view = *ring;
+    view.storage = (unsigned char *)__builtin_assume_aligned(ring->storage, 4);
+    view.kind = BATON_RING_MPMC;
+    view.item_size = small_size;
+    view.item_offset = 0;
     return view;
 }
 
@@ -69,7 +96,7 @@ BATON_INLINE uint32_t *baton_multi_numbers(const struct baton_ring *ring)
 BATON_INLINE bool baton_multi_admit_locked(const struct baton_ring *ring)
 {
     struct baton_multi_state *state = baton_multi_state_of(ring);
-    if (state->fifo.count + state->held == ring->capacity || state->sealed) {
+    if (state->fifo.count + state->held >= ring->capacity) {
         BATON_STATS_DROP(state, 1, false);
         return false;
     }
@@ -83,16 +110,27 @@ BATON_INLINE bool baton_multi_can_take_locked(const struct baton_ring *ring)
     return state->fifo.count != 0 && !(baton_multi_is_large(ring) && state->pinned);
 }
 
+BATON_INLINE void baton_multi_copy_small(const struct baton_ring *ring, void *to, const void *from)
+{
+    const bool unknown =
+        !__builtin_constant_p(ring->item_size) && (baton_likely_bytes(to) | baton_likely_bytes(from)) == 0;
+    if (!BATON_RING_FOR_SPEED || !unknown) {
+        baton_ring_copy(ring, to, from);
+    } else if (!baton_copy_few_words(to, from, ring->item_size)) {
+        baton_copy_ragged((unsigned char *)to, (const unsigned char *)from, ring->item_size);
+    }
+}
+
 BATON_INLINE void baton_multi_append_locked(const struct baton_ring *ring, const void *item)
 {
     const uint32_t slot = baton_fifo_push_locked(&baton_multi_state_of(ring)->fifo, ring->capacity);
-    baton_copy_item(baton_multi_item(ring, slot), item, ring->item_size);
+    baton_multi_copy_small(ring, baton_multi_item(ring, slot), item);
 }
 
 BATON_INLINE void baton_multi_remove_locked(const struct baton_ring *ring, void *item)
 {
     const uint32_t slot = baton_fifo_pop_locked(&baton_multi_state_of(ring)->fifo, ring->capacity);
-    baton_copy_item(item, baton_multi_item(ring, slot), ring->item_size);
+    baton_multi_copy_small(ring, item, baton_multi_item(ring, slot));
 }
 
 BATON_INLINE void *baton_multi_try_reserve(const struct baton_ring *ring, struct baton_claim *claim)
@@ -166,7 +204,7 @@ BATON_INLINE bool baton_multi_try_push(const struct baton_ring *ring, const void
         struct baton_claim claim;
         void *slot = baton_multi_try_reserve(ring, &claim);
         if (slot != NULL) {
-            baton_copy_item(slot, item, ring->item_size);
+            baton_ring_copy(ring, slot, item);
             baton_multi_commit(ring, &claim);
         }
         return slot != NULL;
@@ -186,7 +224,7 @@ BATON_INLINE bool baton_multi_try_pop(const struct baton_ring *ring, void *item)
         struct baton_claim claim;
         const void *slot = baton_multi_try_acquire(ring, &claim);
         if (slot != NULL) {
-            baton_copy_item(item, slot, ring->item_size);
+            baton_ring_copy(ring, item, slot);
             baton_multi_release(ring, &claim);
         }
         return slot != NULL;
@@ -209,11 +247,11 @@ BATON_INLINE bool baton_multi_try_peek(const struct baton_ring *ring, void *item
         const uint32_t slot = baton_multi_numbers(ring)[state->fifo.head];
         state->pinned = true;
         baton_critical_exit(saved);
-        baton_copy_item(item, baton_multi_item(ring, slot), ring->item_size);
+        baton_ring_copy(ring, item, baton_multi_item(ring, slot));
         saved = baton_critical_enter();
         state->pinned = false;
     } else if (found) {
-        baton_copy_item(item, baton_multi_item(ring, state->fifo.head), ring->item_size);
+        baton_ring_copy(ring, item, baton_multi_item(ring, state->fifo.head));
     }
     baton_critical_exit(saved);
     return found;
@@ -249,8 +287,9 @@ BATON_INLINE struct baton_multi_snapshot baton_multi_look(const struct baton_rin
 {
     const struct baton_multi_state *state = baton_multi_state_of(ring);
     const baton_critical_state saved = baton_critical_enter();
-    const struct baton_multi_snapshot now = {state->fifo.head, state->fifo.count, state->held,
-                                             state->reserved, state->sealed};
+    const struct baton_multi_snapshot now = {state->fifo.head, state->fifo.count,
+                                             state->held & ~BATON_MULTI_SEALED, state->reserved,
+                                             state->held >= BATON_MULTI_SEALED};
     baton_critical_exit(saved);
     return now;
 }
@@ -286,7 +325,7 @@ BATON_INLINE uint32_t baton_multi_pop_position(const struct baton_ring *ring)
 BATON_INLINE void baton_multi_seal(const struct baton_ring *ring)
 {
     const baton_critical_state saved = baton_critical_enter();
-    baton_multi_state_of(ring)->sealed = true;
+    baton_multi_state_of(ring)->held |= BATON_MULTI_SEALED;
     baton_critical_exit(saved);
 }
 

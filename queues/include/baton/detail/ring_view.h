@@ -46,7 +46,8 @@ struct baton_ring {
     uint32_t stride;      /* bytes from one block or slot to the next */
     uint32_t period;      /* SPSC: items in a block; otherwise: positions in a lap */
     uint32_t storage_bytes;
-    uint32_t ahead; /* MPSC and MPMC: how many slots ahead a producer prefetches */
+    uint32_t ahead; /* MPSC and MPMC: how many slots ahead a producer prefetches; on one core, a small item's
+                       size */
     bool paces;     /* a channel's view: it may hold back for long, which a try_ call never does */
 };
 

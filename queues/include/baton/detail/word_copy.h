@@ -165,7 +165,9 @@ BATON_UNUSED BATON_NOINLINE static void baton_copy_out_of_line(void *to, const v
 /* For any size and alignment. What the compiler knows of them decides how much is left to do at run time. */
 BATON_INLINE void baton_copy_item(void *to, const void *from, size_t bytes)
 {
-    if (!baton_copy_in_place(to, from, bytes)) {
+    const uint32_t likely = baton_likely_bytes(to) != 0 ? baton_likely_bytes(to) : baton_likely_bytes(from);
+    const bool guessed = !__builtin_constant_p(bytes) && likely != 0 && BATON_LIKELY(bytes == likely);
+    if (guessed ? !baton_copy_in_place(to, from, likely) : !baton_copy_in_place(to, from, bytes)) {
         baton_copy_out_of_line(to, from, bytes);
     }
 }
