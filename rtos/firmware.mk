@@ -36,7 +36,7 @@ flash board-test board-bench:
 	    $(call on_board,$(call one_board,make $@),$(or $(TARGET),chip)) $@
 
 # Only the cross compilers' flags suit these, so the host's clang-tidy leaves them to lint-firmware.
-FIRMWARE_FILES = $(filter examples/adapters/%.c locks/wait/bare_metal.c locks/wait/cmsis_rtos2.c rtos/%.c bench/firmware/%.c examples/firmware/%.c tests/firmware/%.c %_fwtest.c,$(FILES))
+FIRMWARE_FILES = $(filter examples/adapters/%.c $(addprefix locks/wait/,bare_metal.c freertos.c cmsis_rtos2.c) rtos/%.c bench/firmware/%.c examples/firmware/%.c tests/firmware/%.c %_fwtest.c,$(FILES))
 
 lint-firmware: ## run clang-tidy on the firmware among FILES
 	@rm -rf $(FIRMWARE_BUILD)/lint && mkdir -p $(FIRMWARE_BUILD)/lint

@@ -2,6 +2,10 @@
  * <baton/wait.h> on any CMSIS-RTOS2 kernel, for Cortex-M. A thread sleeps on one of its thread flags, with a
  * record on its own stack, so nothing is allocated. It must not be terminated while it sleeps here.
  * Any handler that may call osThreadFlagsSet may wake, and the highest priority wakes first.
+ *
+ * A kernel may queue each flag that a handler sets, in a queue of fixed size. So between two turns of a
+ * thread only a few are set, and the threads that they wake set the rest. One of those outranks every sleeper
+ * left.
  */
 #include "one_core.h"
 
@@ -12,6 +16,11 @@
 #define BATON_CMSIS_THREAD_FLAG (UINT32_C(1) << 23)
 #endif
 
+/* With the one more that may follow, about half of RTX5's default queue of 16. */
+#ifndef BATON_CMSIS_FLAGS_AT_ONCE
+#define BATON_CMSIS_FLAGS_AT_ONCE 8U
+#endif
+
 /* A sleeper reads the clock well within each lap of the kernel's counter. */
 #define LONGEST_SLEEP_TICKS (UINT32_C(1) << 30)
 
@@ -20,11 +29,16 @@ struct sleeper {
     const baton_atomic_u32 *word;
     osThreadId_t thread;
     osPriority_t priority;
-    bool summoned; /* by a baton_wake_all that is under way */
+    bool due; /* it has been woken, but its flag is yet to be set */
 };
 
 static struct sleeper *first_sleeper;
+static bool some_are_due;
 static baton_ticks last_reading;
+
+/* The flags set since a thread last ran here with interrupts unmasked, and the best priority among them. */
+static uint32_t queued_flags;
+static osPriority_t best_flagged;
 
 /* An unprivileged thread's attempt to mask interrupts is silently ignored. RTX5 makes such threads by
  * default. */
@@ -53,6 +67,7 @@ static bool enlist_if_unchanged(struct sleeper *self, uint32_t expected)
     /* Relaxed: a waker changes the word before it enters the critical section. */
     const bool unchanged = baton_load(self->word, BATON_RELAXED) == expected;
     if (unchanged) {
+        queued_flags = 0;
         struct sleeper **link = &first_sleeper;
         while (*link != NULL && (*link)->priority >= self->priority) {
             link = &(*link)->next;
@@ -72,12 +87,62 @@ static bool withdraw(const struct sleeper *self)
     while (*link != NULL && *link != self) {
         link = &(*link)->next;
     }
+    queued_flags = 0;
     const bool listed = *link != NULL;
     if (listed) {
         *link = self->next;
     }
     baton_critical_exit(saved);
     return listed;
+}
+
+/*
+ * The flag is set inside the critical section: a waker that was preempted after unlinking would hold the
+ * sleeper up, or flag a thread that has ended.
+ */
+static void flag_locked(struct sleeper **link)
+{
+    const struct sleeper *const sleeper = *link;
+    *link = sleeper->next;
+    if (queued_flags++ == 0 || sleeper->priority > best_flagged) {
+        best_flagged = sleeper->priority;
+    }
+    (void)osThreadFlagsSet(sleeper->thread, BATON_CMSIS_THREAD_FLAG);
+}
+
+/* Wakes the first sleeper on the word, or with NULL the first that is due. True if it set that one's flag. */
+static bool wake_first(const baton_atomic_u32 *word)
+{
+    const bool in_a_thread = can_be_woken();
+    const baton_critical_state saved = enter_or_refuse();
+    if (in_a_thread) {
+        queued_flags = 0;
+    }
+    struct sleeper **link = &first_sleeper;
+    while (*link != NULL && (word == NULL ? !(*link)->due : (*link)->word != word || (*link)->due)) {
+        link = &(*link)->next;
+    }
+    const bool flags = *link != NULL && queued_flags < BATON_CMSIS_FLAGS_AT_ONCE;
+    if (flags) {
+        flag_locked(link);
+    } else if (*link != NULL) {
+        (*link)->due = true;
+        some_are_due = true;
+        if (first_sleeper->priority > best_flagged) {
+            flag_locked(&first_sleeper);
+        }
+    } else if (word == NULL) {
+        some_are_due = false;
+    }
+    baton_critical_exit(saved);
+    return flags;
+}
+
+/* A critical section comes before each look at the flag, so the compiler reads it afresh. */
+static void wake_those_due(void)
+{
+    while (some_are_due && wake_first(NULL)) {
+    }
 }
 
 baton_status baton_sleep_while(const baton_atomic_u32 *word, uint32_t expected, baton_deadline deadline)
@@ -101,34 +166,15 @@ baton_status baton_sleep_while(const baton_atomic_u32 *word, uint32_t expected, 
         if (!withdraw(&self) && (flags & osFlagsError) != 0) {
             (void)osThreadFlagsClear(BATON_CMSIS_THREAD_FLAG);
         }
+        wake_those_due();
     }
     /* If time ran out, the caller's next sleep reports it. */
     return BATON_OK;
 }
 
-/*
- * Wakes the first sleeper on the word. The flag is set inside the critical section:
- * a waker that was preempted after unlinking would hold the sleeper up, or flag a thread that has ended.
- */
-static bool wake_first(const baton_atomic_u32 *word, bool only_summoned)
-{
-    const baton_critical_state saved = enter_or_refuse();
-    struct sleeper **link = &first_sleeper;
-    while (*link != NULL && ((*link)->word != word || (only_summoned && !(*link)->summoned))) {
-        link = &(*link)->next;
-    }
-    const struct sleeper *const found = *link;
-    if (found != NULL) {
-        *link = found->next;
-        (void)osThreadFlagsSet(found->thread, BATON_CMSIS_THREAD_FLAG);
-    }
-    baton_critical_exit(saved);
-    return found != NULL;
-}
-
 void baton_wake_one(const baton_atomic_u32 *word)
 {
-    (void)wake_first(word, false);
+    (void)wake_first(word);
 }
 
 /* Only those asleep now: one that outranks us and goes back to sleep would keep us here for ever. */
@@ -136,11 +182,13 @@ void baton_wake_all(const baton_atomic_u32 *word)
 {
     const baton_critical_state saved = enter_or_refuse();
     for (struct sleeper *sleeper = first_sleeper; sleeper != NULL; sleeper = sleeper->next) {
-        sleeper->summoned = sleeper->summoned || sleeper->word == word;
+        if (sleeper->word == word) {
+            sleeper->due = true;
+            some_are_due = true;
+        }
     }
     baton_critical_exit(saved);
-    while (wake_first(word, true)) {
-    }
+    wake_those_due();
 }
 
 void baton_yield(void)

@@ -60,7 +60,8 @@ bool baton_doorbell_ring_fenced(struct baton_doorbell *bell)
     if ((state & WAITING) == 0 && !must_wake(state)) {
         return false;
     }
-    state = clear_flags(bell, WAITING);
+    /* For the same reason the watch stays, until the caller has woken the watcher. */
+    state = clear_flags(bell, BATON_DOORBELL_QUIET == 0 ? BATON_DOORBELL_ASLEEP : WAITING);
     if (must_wake(state)) {
         baton_wake_one(&bell->state);
     }

@@ -1,11 +1,23 @@
 #include <baton/detail/waitpoint.h>
 #include <baton/wait.h>
 
-static void watch_bell(struct baton_waitpoint *point)
+static void watch_bell(struct baton_waitpoint *point, uint32_t lanes)
 {
+#ifdef BATON_SINGLE_CORE
+    const baton_critical_state saved = baton_critical_enter();
+    point->watches++;
+#endif
+    if (lanes != 0) {
+        /* Release, pairs with the acquire in tell_watchers: a ring of an earlier watch may take our lane, and
+         * must then see that we sleep on it. */
+        (void)baton_fetch_or(&point->lanes, lanes, BATON_RELEASE);
+    }
     /* Release, pairs with the fence in acquire_watchers: whoever sees WATCHED sees who watches. */
     baton_fence(BATON_RELEASE);
     baton_doorbell_watch(&point->bell);
+#ifdef BATON_SINGLE_CORE
+    baton_critical_exit(saved);
+#endif
 }
 
 static void acquire_watchers(void)
@@ -28,7 +40,7 @@ static void refresh_beacon(struct baton_beacon *beacon)
         beacon->set(beacon);
         return;
     }
-    watch_bell(beacon->point);
+    watch_bell(beacon->point, 0);
     /* The last step of a close cannot reach the beacon, so it stays set from the first. */
     if (baton_doorbell_is_closed(&beacon->point->bell) || beacon->choice.poll(&beacon->choice, NULL)) {
         beacon->set(beacon);
@@ -82,11 +94,32 @@ void baton_waitpoint_watch(struct baton_waitpoint *point, const struct baton_wat
         attach_beacon(point, watcher->beacon);
         return;
     }
-    /* Release, pairs with the acquire in tell_watchers: a ring of an earlier watch may take our lane, and
-     * must then see that we sleep on it. */
-    (void)baton_fetch_or(&point->lanes, watcher->lanes, BATON_RELEASE);
-    watch_bell(point);
+    watch_bell(point, watcher->lanes);
 }
+
+#ifdef BATON_SINGLE_CORE
+
+/* A ringer may stay preempted for long, so the watch outlasts its wake-up and the next ringer repeats that.
+ * It ends only if nobody has begun to watch since, as a watcher that has just been woken may have. */
+static void tell_watchers(struct baton_waitpoint *point)
+{
+    baton_critical_state saved = baton_critical_enter();
+    const uint32_t watches = point->watches;
+    const uint32_t lanes = baton_load(&point->lanes, BATON_RELAXED);
+    baton_critical_exit(saved);
+
+    baton_select_wake(lanes);
+    with_beacon(point, set_beacon);
+
+    saved = baton_critical_enter();
+    if (point->watches == watches) {
+        baton_store(&point->lanes, 0U, BATON_RELAXED);
+        baton_doorbell_unwatch(&point->bell);
+    }
+    baton_critical_exit(saved);
+}
+
+#else
 
 static void tell_watchers(struct baton_waitpoint *point)
 {
@@ -95,6 +128,8 @@ static void tell_watchers(struct baton_waitpoint *point)
     baton_select_wake(baton_exchange(&point->lanes, 0U, BATON_ACQUIRE));
     with_beacon(point, set_beacon);
 }
+
+#endif
 
 void baton_waitpoint_notify_fenced(struct baton_waitpoint *point)
 {

@@ -15,6 +15,8 @@ $(call tidy,kernel-default,$(kernel.sources))
 $(call tidy,kernel-cmsis,$(layer.cmsis))
 $(foreach source,$(IMAGE_SOURCES),$(foreach first,$(firstword $(call images,$(source))),\
     $(call tidy,$(first),$(source) $(call setting,$(source),sources))))
+flags.freertos := -O2 -DBATON_WAIT_FREERTOS -Itests/firmware/wait/freertos
+$(call tidy,freertos,locks/wait/freertos.c)
 tidy/examples/adapters/%: TIDY_FLAGS += -Ibench/firmware/rtos
 # The last pass takes the files that no image has claimed.
 $(if $(filter %+rest,$(LINT_PASS)),$(call tidy,kernel-default,$(FILES)))

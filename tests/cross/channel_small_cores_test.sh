@@ -18,3 +18,10 @@ check() {
 check arm-none-eabi -mcpu=cortex-m0 -mthumb
 check arm-none-eabi -mcpu=cortex-m3 -mthumb
 check riscv64-unknown-elf -march=rv32imc -misa-spec=2.2 -mabi=ilp32
+
+# No image has FreeRTOS, so its back end is only compiled, against stand-ins for its headers.
+for settings in '-mcpu=cortex-m0 -DSTAND_IN_TICK=uint16_t' -mcpu=cortex-m3 '-mcpu=cortex-m33 -DSTAND_IN_TICK=uint64_t'; do
+    # shellcheck disable=SC2086 # one or two flags
+    arm-none-eabi-gcc $settings -mthumb -DBATON_SINGLE_CORE -DBATON_WAIT_FREERTOS -std=c11 -O2 -ffreestanding "${STRICT[@]}" \
+        -Ilocks/include -Iqueues/include -Itests/firmware/wait/freertos -c -o "$scratch/freertos.o" locks/wait/freertos.c
+done

@@ -57,6 +57,7 @@ static void run_all(void *unused)
     (void)osKernelSuspend();
     osKernelResume(0U - TICKS_BEFORE_WRAP - osKernelGetTickCount());
     run_group(handler_cases);
+    run_group(cmsis_cases);
     for (size_t group = 0; group < sizeof groups / sizeof groups[0]; group++) {
         run_group(groups[group]);
     }

@@ -9,4 +9,7 @@ enum { TICKS_BEFORE_WRAP = 20 };
 
 extern const struct contract_case handler_cases[];
 
+/* These need a CMSIS-RTOS2 kernel, and the linker's --wrap=osThreadFlagsSet. */
+extern const struct contract_case cmsis_cases[];
+
 #endif

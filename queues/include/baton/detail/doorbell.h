@@ -76,7 +76,8 @@ uint32_t baton_doorbell_begin_nap(struct baton_doorbell *bell);
 bool baton_doorbell_end_nap(struct baton_doorbell *bell, uint32_t state, baton_deadline deadline, bool idle);
 #endif
 
-/* After watch, either the caller sees the work or one ring returns true. A watch lasts until then. */
+/* After watch, either the caller sees the work or one ring returns true. A watch lasts until then; on one
+ * core it lasts until unwatch, and every ring returns true meanwhile. */
 void baton_doorbell_watch(struct baton_doorbell *bell);
 void baton_doorbell_unwatch(struct baton_doorbell *bell);
 

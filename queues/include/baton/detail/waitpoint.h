@@ -46,6 +46,8 @@ struct baton_waitpoint {
     baton_atomic_u32 starving;     /* sleepers that have asked the others to stand aside */
     baton_atomic_u32 waits;        /* of threads that take turns; the latest are named below */
     baton_atomic_u32 recent_waiters[BATON_RECENT_WAITERS];
+#else
+    uint32_t watches; /* how often anyone has begun to watch; the critical section guards it */
 #endif
     baton_atomic_u32 calls;        /* streams: the calls of this end that moved anything */
     struct baton_gate gate;        /* a lone sender is inside a call */
