@@ -143,7 +143,7 @@ BATON_INLINE uint32_t baton_likely_bytes(const void *item)
 /* Copies with no call, and returns true, if the size is a small constant and the alignment allows. */
 BATON_INLINE bool baton_copy_in_place(void *to, const void *from, size_t bytes)
 {
-    if (!__builtin_constant_p(bytes) || bytes > BATON_COPY_PIECE_BYTES) {
+    if (!__builtin_constant_p(bytes) || bytes > 2 * BATON_MASKED_COPY_MAX_BYTES) {
         return false;
     }
     if (bytes < 4 || (BATON_COPY_UNALIGNED_WORDS && (bytes <= 8 || bytes % 4 != 0))) {
