@@ -54,10 +54,10 @@ BATON_INLINE struct baton_ring baton_multi_view(enum baton_ring_kind kind, void 
  */
 BATON_INLINE uint32_t baton_multi_small_size(const struct baton_ring *ring, const void *item)
 {
-    const uint32_t likely = baton_likely_bytes(item);
     if (!BATON_RING_FOR_SPEED || __builtin_constant_p(ring->kind)) {
         return 0;
     }
+    const uint32_t likely = baton_likely_bytes(item);
     return likely == 0 ? ring->ahead : BATON_LIKELY(ring->ahead == likely) ? likely : 0;
 }
 
@@ -112,9 +112,8 @@ BATON_INLINE bool baton_multi_can_take_locked(const struct baton_ring *ring)
 
 BATON_INLINE void baton_multi_copy_small(const struct baton_ring *ring, void *to, const void *from)
 {
-    const bool unknown =
-        !__builtin_constant_p(ring->item_size) && (baton_likely_bytes(to) | baton_likely_bytes(from)) == 0;
-    if (!BATON_RING_FOR_SPEED || !unknown) {
+    if (!BATON_RING_FOR_SPEED || __builtin_constant_p(ring->item_size) ||
+        (baton_likely_bytes(to) | baton_likely_bytes(from)) != 0) {
         baton_ring_copy(ring, to, from);
     } else if (!baton_copy_few_words(to, from, ring->item_size)) {
         baton_copy_ragged((unsigned char *)to, (const unsigned char *)from, ring->item_size);

@@ -162,13 +162,19 @@ BATON_UNUSED BATON_NOINLINE static void baton_copy_out_of_line(void *to, const v
     baton_copy_any(to, from, bytes);
 }
 
+BATON_UNUSED BATON_NOINLINE static void baton_copy_large_out_of_line(void *to, const void *from, size_t bytes)
+{
+    baton_copy_large(to, from, bytes);
+}
+
 /* For any size and alignment. What the compiler knows of them decides how much is left to do at run time. */
 BATON_INLINE void baton_copy_item(void *to, const void *from, size_t bytes)
 {
     const uint32_t likely = baton_likely_bytes(to) != 0 ? baton_likely_bytes(to) : baton_likely_bytes(from);
     const bool guessed = !__builtin_constant_p(bytes) && likely != 0 && BATON_LIKELY(bytes == likely);
     if (guessed ? !baton_copy_in_place(to, from, likely) : !baton_copy_in_place(to, from, bytes)) {
-        baton_copy_out_of_line(to, from, bytes);
+        const bool large = __builtin_constant_p(bytes) && bytes > BATON_MASKED_COPY_MAX_BYTES;
+        (large ? baton_copy_large_out_of_line : baton_copy_out_of_line)(to, from, bytes);
     }
 }
 
