@@ -123,6 +123,17 @@ static void set_up_held_unfenced(void)
     baton_mutex_lock(&locks[0].mutex);
 }
 
+static void just_unlock(void)
+{
+    baton_mutex_unlock(&locks[0].mutex);
+}
+
+/* Runs out of time at its alarm, when another may have gone to sleep on the strength of its SLEEPERS. */
+static void write_or_give_up(void)
+{
+    (void)kind->write(&locks[0], baton_now() + baton_ticks_from_us(1), increment, &counts[0]);
+}
+
 static struct referenced {
     union any_lock lock;
     uint32_t dropped;
@@ -209,6 +220,11 @@ const struct model_suite model_suite = {
             {"mutex", set_up_mutex, {use, use, use}, check_counts, 10000},
             {"unfenced-mutex", set_up_unfenced, {write_once, write_once}, NULL, 0},
             {"unlock-at-alarm", set_up_held_unfenced, {hold_until_alarm, write_once}, NULL, 100000},
+            {"alarm-then-timeout",
+             set_up_held_unfenced,
+             {just_unlock, write_once, write_or_give_up},
+             NULL,
+             0},
             {"biased-mutex", set_up_biased_mutex, {use, use, use}, check_counts, 10000},
             {"rwlock", set_up_rwlock, {use, use, use}, check_counts, 10000},
             {"two-biased-mutexes", set_up_biased_mutex, {use_two_locks, use_two_locks}, check_counts, 0},

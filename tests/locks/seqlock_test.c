@@ -60,6 +60,11 @@ START_TEST(values_of_any_size_travel_as_the_version_wraps)
         shared_odd_write(&lock, &sent);
         ck_assert(shared_odd_try_read(&lock, &got));
         ck_assert_mem_eq(&got, &sent, sizeof got);
+
+        struct odd pair[2] = {{{0}}, {{1}}};
+        shared_odd_read(&lock, &pair[0]);
+        ck_assert_mem_eq(&pair[0], &sent, sizeof sent);
+        ck_assert_uint_eq(pair[1].bytes[0], 1); /* the rest of the last word is not written */
     }
 
     struct shared_text text = {0};
