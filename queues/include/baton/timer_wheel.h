@@ -174,8 +174,9 @@ BATON_INLINE baton_ticks baton_timer_wheel_next(struct baton_timer_wheel *wheel)
 }
 
 /* A pending timer with the earliest deadline, or NULL. It may read every timer of the first slot in use. The
- * compact shape always does; the wide one only when the answer has changed, and once a slot for timers that
- * were added in the order of their deadlines. To decide how long to sleep, baton_timer_wheel_next will do. */
+ * compact shape always does; the wide one only during expiry or when the answer has changed, and it takes
+ * amortised constant time for timers that were added in the order of their deadlines. To decide how long to
+ * sleep, baton_timer_wheel_next will do. */
 BATON_INLINE struct baton_timer *baton_timer_wheel_earliest(struct baton_timer_wheel *wheel)
 {
     unsigned slot = 0;
