@@ -11,6 +11,12 @@ enum {
     MOST_WAITS_BETWEEN_SPINS = 64, /* spreads a spin in vain to a few percent of the cost of sleeping */
 };
 
+/*
+ * One signal ends every spin as a success, so a crowd of idle waiters would never stop spinning. The second
+ * is for threads that answer each other on one condition: the one just signalled is still counted.
+ */
+enum { MOST_WAITERS_TO_SPIN = 2 };
+
 /* In `wakes`. Whoever clears the flag wakes every sleeper. */
 enum { SOMEONE_ASLEEP = 1, ONE_SIGNAL = 2 };
 
@@ -53,9 +59,9 @@ baton_status baton_condition_wait_until(struct baton_condition *condition, struc
                                         baton_deadline deadline)
 {
     const uint32_t wakes = baton_load(&condition->wakes, BATON_RELAXED);
-    (void)baton_fetch_add(&condition->waiters, 1, BATON_RELAXED);
+    const uint32_t others = baton_fetch_add(&condition->waiters, 1, BATON_RELAXED);
     baton_mutex_unlock(mutex);
-    const bool sleeps = !spin_for_signal(condition, wakes, deadline);
+    const bool sleeps = others >= MOST_WAITERS_TO_SPIN || !spin_for_signal(condition, wakes, deadline);
     if (sleeps) {
         sleep_for_signal(condition, wakes, deadline);
     }
@@ -76,7 +82,6 @@ void baton_condition_wait(struct baton_condition *condition, struct baton_mutex 
     (void)always_ok;
 }
 
-/* Once the count has moved, a waiter may return and free the condition, so only its address is used. */
 static void wake_waiters(struct baton_condition *condition, bool all)
 {
     if (baton_load(&condition->waiters, BATON_RELAXED) == 0) {

@@ -87,6 +87,25 @@ START_TEST(a_broadcast_wakes_everyone_as_the_count_wraps)
 }
 END_TEST
 
+START_TEST(a_waiter_does_not_spin_in_a_crowd)
+{
+    const pthread_t first = test_start_thread(await_broadcast, NULL);
+    const pthread_t second = test_start_thread(await_broadcast, NULL);
+    while (baton_load(&filled.sleepers, BATON_RELAXED) < 2) {
+        baton_yield();
+    }
+    baton_mutex_lock(&mutex);
+    const uint32_t debt = baton_load(&filled.spin_debt, BATON_RELAXED);
+    ck_assert_int_eq(baton_condition_wait_until(&filled, &mutex, BATON_NO_WAIT), BATON_TIMEOUT);
+    ck_assert_uint_eq(baton_load(&filled.spin_debt, BATON_RELAXED), debt); /* an attempt would add to it */
+    slot = 1;
+    baton_condition_broadcast(&filled);
+    baton_mutex_unlock(&mutex);
+    test_join_thread(first);
+    test_join_thread(second);
+}
+END_TEST
+
 START_TEST(a_timed_wait_ends_on_time_with_the_mutex_held)
 {
     const baton_deadline deadline = _i == 0 ? BATON_NO_WAIT : baton_after_ms(3);
@@ -218,6 +237,7 @@ Suite *test_suite(void)
     TCase *condition = test_add_case(suite, "condition");
     tcase_add_test(condition, no_signal_is_lost);
     tcase_add_test(condition, a_broadcast_wakes_everyone_as_the_count_wraps);
+    tcase_add_test(condition, a_waiter_does_not_spin_in_a_crowd);
     tcase_add_loop_test(condition, a_timed_wait_ends_on_time_with_the_mutex_held, 0, 2);
 
     TCase *unfenced = test_add_case(suite, "unfenced");

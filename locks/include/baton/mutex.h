@@ -13,7 +13,8 @@
  *
  * It is not recursive, serves one process, and is not for signal or interrupt handlers. A stalled holder
  * holds up every waiter. A mutex may be freed as soon as it is unlocked and nobody else will lock it, even
- * while an earlier unlock has yet to return. A condition may be freed once every wait on it has returned.
+ * while an earlier unlock has yet to return. A condition may be freed once every wait on it has returned,
+ * and so has every signal or broadcast made without the mutex.
  * Each takes 16 bytes. Sleeping follows Drepper, "Futexes Are Tricky".
  */
 #ifndef BATON_MUTEX_H
@@ -137,7 +138,8 @@ BATON_INLINE void baton_mutex_unlock(struct baton_mutex *mutex)
 
 /*
  * Unlocks the mutex, sleeps until a signal or the deadline, and locks the mutex again, also after a timeout.
- * It spins first, for up to 16 microseconds, on a condition where that has lately caught the signal.
+ * It spins first, for about 20 microseconds, if that has lately caught the signal and at most one other
+ * thread is waiting.
  * Returns BATON_OK or BATON_TIMEOUT. It may return BATON_OK with no signal, so test the predicate in a loop.
  */
 BATON_MUST_CHECK baton_status baton_condition_wait_until(struct baton_condition *condition,
