@@ -90,6 +90,27 @@ baton_status baton_stream_channel_await_data(struct baton_stream_channel channel
     return await_bytes(&channel.link->receivers, is_worth_receiving, need_of(&channel, bytes), deadline);
 }
 
+#if BATON_WAITS_ARE_PACED
+/* Counts calls, because bytes cannot tell a flood from one large message. */
+void baton_stream_channel_hold_back(struct baton_link *link, uint32_t capacity)
+{
+    struct baton_waitpoint *point = &link->receivers;
+    const uint32_t all_sends = baton_load(&link->senders.calls, BATON_RELAXED);
+    const uint32_t all_reads = baton_load(&point->calls, BATON_RELAXED);
+    const uint32_t sends = all_sends - baton_load(&point->sends_seen, BATON_RELAXED);
+    const uint32_t reads = all_reads - baton_load(&point->reads_seen, BATON_RELAXED);
+    if (reads == 0) {
+        return;
+    }
+    baton_store(&point->sends_seen, all_sends, BATON_RELAXED);
+    baton_store(&point->reads_seen, all_reads, BATON_RELAXED);
+    /* Or a wait in this call would hold back again. */
+    baton_store(&point->dry_position, all_reads, BATON_RELAXED);
+    const bool follows_a_hold = baton_load(&point->pacer.held, BATON_RELAXED) != 0;
+    baton_pacer_hold(&point->pacer, follows_a_hold ? sends : sends / reads, capacity / TYPICAL_MESSAGE_BYTES);
+}
+#endif
+
 /* A stale level is safe: the waiter that changed it looks again after its fence, and so sees our bytes. */
 static bool is_below_trigger(const struct baton_stream_channel *channel, const struct baton_waitpoint *point)
 {

@@ -41,6 +41,7 @@ baton_status baton_stream_channel_await_room(struct baton_stream_channel channel
                                              baton_deadline deadline);
 baton_status baton_stream_channel_await_data(struct baton_stream_channel channel, size_t bytes,
                                              baton_deadline deadline);
+void baton_stream_channel_hold_back(struct baton_link *link, uint32_t capacity);
 void baton_stream_channel_notify_fenced(struct baton_stream_channel channel, struct baton_waitpoint *point);
 bool baton_stream_channel_poll_send(const struct baton_stream_channel *channel, size_t bytes,
                                     const struct baton_watcher *watcher);
@@ -111,6 +112,23 @@ BATON_INLINE size_t baton_stream_channel_take(const struct baton_stream_channel 
     return taken;
 }
 
+/* A receiver with a large buffer empties the stream in each call, so its calls do not show a flood. Now and
+ * then it counts the sender's instead, which costs that end a cache miss. */
+BATON_INLINE void baton_stream_channel_keep_distance(const struct baton_stream_channel *channel, size_t most)
+{
+#if BATON_WAITS_ARE_PACED
+    const uint32_t reads_for_each_count = 64;
+    const struct baton_waitpoint *point = &channel->link->receivers;
+    if (BATON_UNLIKELY(baton_load(&point->calls, BATON_RELAXED) % reads_for_each_count == 0 ||
+                       baton_load(&point->pacer.held, BATON_RELAXED) != 0) &&
+        baton_stream_readable(&channel->stream, most) < most) {
+        baton_stream_channel_hold_back(channel->link, channel->stream.capacity);
+    }
+#endif
+    (void)channel;
+    (void)most;
+}
+
 /* A `least` of 0 counts as 1, and one above `most` as `most`. */
 BATON_MUST_CHECK BATON_INLINE baton_status
 baton_stream_channel_recv(const struct baton_stream_channel *channel, void *data, size_t least, size_t most,
@@ -121,6 +139,9 @@ baton_stream_channel_recv(const struct baton_stream_channel *channel, void *data
     baton_status status = BATON_OK;
     size_t done = 0;
     baton_link_begin_call(channel->link, false);
+    if (wanted < most && deadline != BATON_NO_WAIT) {
+        baton_stream_channel_keep_distance(channel, most);
+    }
     while (done < wanted) {
         done += baton_stream_channel_take(channel, (unsigned char *)data + done, most - done);
         if (BATON_LIKELY(done >= wanted) || status != BATON_OK) {

@@ -230,6 +230,33 @@ START_TEST(only_a_stream_is_held_back)
 }
 END_TEST
 
+BATON_STREAM_CHANNEL_DEFINE(wide_pipe, 4096)
+
+static uint32_t holds_of_a_bulk_reader(size_t sends, size_t bytes_each, baton_deadline deadline)
+{
+    static struct wide_pipe pipe;
+    char text[1024] = {0};
+    uint32_t held = 0;
+    size_t moved = 0;
+    memset(&pipe, 0, sizeof pipe);
+    for (int round = 0; round < 100; ++round) {
+        for (size_t send = 0; send < sends; ++send) {
+            TEST_REQUIRE(wide_pipe_send(&pipe, text, bytes_each, &moved, BATON_NO_WAIT) == BATON_OK);
+        }
+        TEST_REQUIRE(wide_pipe_recv(&pipe, text, 1, sizeof text, &moved, deadline) == BATON_OK);
+        held += baton_load(&pipe.link.receivers.pacer.held, BATON_RELAXED) != 0;
+    }
+    return held;
+}
+
+START_TEST(a_bulk_reader_holds_back_only_behind_many_sends)
+{
+    ck_assert_uint_eq(holds_of_a_bulk_reader(1, 600, BATON_FOREVER), 0);
+    ck_assert_uint_eq(holds_of_a_bulk_reader(30, 20, BATON_NO_WAIT), 0);
+    ck_assert_uint_eq(holds_of_a_bulk_reader(30, 20, BATON_FOREVER), baton_spinning_can_pay() ? 100 - 64 : 0);
+}
+END_TEST
+
 static uint32_t rests_in(uint32_t waits, uint32_t moved)
 {
     struct baton_pacer pacer = {0};
@@ -392,6 +419,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, spinning_stops_when_it_does_not_pay);
     tcase_add_test(tests, only_a_stream_is_held_back);
     tcase_add_test(tests, a_sender_rests_only_while_room_builds_up);
+    tcase_add_test(tests, a_bulk_reader_holds_back_only_behind_many_sends);
     tcase_add_test(tests, two_threads_share_one_cpu);
     tcase_add_test(tests, more_selects_than_lanes_share_a_channel_with_receivers);
     tcase_add_test(tests, a_flood_does_not_starve_a_slow_sender);

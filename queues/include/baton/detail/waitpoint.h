@@ -46,6 +46,8 @@ struct baton_waitpoint {
     baton_atomic_u32 starving;     /* sleepers that have asked the others to stand aside */
     baton_atomic_u32 waits;        /* of threads that take turns; the latest are named below */
     baton_atomic_u32 recent_waiters[BATON_RECENT_WAITERS];
+    baton_atomic_u32 sends_seen; /* streams: each end's calls when the receiver last compared them */
+    baton_atomic_u32 reads_seen;
 #else
     uint32_t watches; /* how often anyone has begun to watch; the critical section guards it */
 #endif
