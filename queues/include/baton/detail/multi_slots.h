@@ -104,25 +104,43 @@ BATON_INLINE uint32_t baton_multi_distance(const struct baton_ring *ring, uint32
     return (to - from - (wraps ? baton_multi_gap(ring) : 0)) / BATON_MULTI_STEP;
 }
 
-BATON_INLINE baton_atomic_u32 *baton_multi_word(const struct baton_ring *ring, uint32_t position)
+/* A position taken apart, so that a batch steps from slot to slot without multiplying. */
+struct baton_multi_slot {
+    uint32_t offset;
+    uint32_t lap;
+};
+
+BATON_INLINE struct baton_multi_slot baton_multi_slot_at(const struct baton_ring *ring, uint32_t position)
 {
-    return baton_ring_word(ring, baton_multi_index(ring, position) * ring->stride);
+    const struct baton_multi_slot slot = {baton_multi_index(ring, position) * ring->stride,
+                                          baton_multi_lap(ring, position)};
+    return slot;
 }
 
-BATON_INLINE void *baton_multi_item(const struct baton_ring *ring, uint32_t position)
+BATON_INLINE void baton_multi_step(const struct baton_ring *ring, struct baton_multi_slot *slot)
 {
-    return baton_ring_found((unsigned char *)baton_multi_word(ring, position) + ring->item_offset);
+    slot->offset += ring->stride;
+    if (BATON_UNLIKELY(slot->offset == ring->storage_bytes)) {
+        slot->offset = 0;
+        slot->lap += ring->period;
+    }
+}
+
+BATON_INLINE void *baton_multi_item(const struct baton_ring *ring, struct baton_multi_slot slot)
+{
+    return baton_ring_found(ring->storage + slot.offset + ring->item_offset);
 }
 
 /* How many slots in a row from `position`, up to `wanted`, are in `phase`: free or published. */
 BATON_INLINE uint32_t baton_multi_scan(const struct baton_ring *ring, uint32_t position, uint32_t wanted,
                                        uint32_t phase)
 {
+    struct baton_multi_slot slot = baton_multi_slot_at(ring, position);
     uint32_t found = 0;
     /* Acquire, pairs with the releases in publish and vacate: the slot's last user is done with it. */
-    while (found < wanted && baton_load(baton_multi_word(ring, position), BATON_ACQUIRE) ==
-                                 baton_multi_lap(ring, position) + phase) {
-        position = baton_multi_after(ring, position, 1);
+    while (found < wanted &&
+           baton_load(baton_ring_word(ring, slot.offset), BATON_ACQUIRE) == slot.lap + phase) {
+        baton_multi_step(ring, &slot);
         found++;
     }
     return found;
@@ -211,11 +229,10 @@ BATON_INLINE uint32_t baton_multi_claim_free(const struct baton_ring *ring, uint
     }
 }
 
-BATON_INLINE void baton_multi_publish(const struct baton_ring *ring, uint32_t position)
+BATON_INLINE void baton_multi_publish(const struct baton_ring *ring, struct baton_multi_slot slot)
 {
     /* Release, pairs with the acquire in baton_multi_scan: the item is written before a consumer reads it. */
-    baton_store(baton_multi_word(ring, position), baton_multi_lap(ring, position) + BATON_MULTI_PUBLISHED,
-                BATON_RELEASE);
+    baton_store(baton_ring_word(ring, slot.offset), slot.lap + BATON_MULTI_PUBLISHED, BATON_RELEASE);
 }
 
 /* Claims up to `wanted` published slots for reading. With `pin`, holds the head where it is instead. */
@@ -250,12 +267,11 @@ BATON_INLINE uint32_t baton_multi_claim_published(const struct baton_ring *ring,
 }
 
 /* A consumer hands slots back with vacate for each, then finish_pop once. Each kind needs one of the two. */
-BATON_INLINE void baton_multi_vacate(const struct baton_ring *ring, uint32_t position)
+BATON_INLINE void baton_multi_vacate(const struct baton_ring *ring, struct baton_multi_slot slot)
 {
     if (ring->kind == BATON_RING_MPMC) {
         /* Release, pairs with the acquire in baton_multi_scan: our read ends before a producer overwrites. */
-        baton_store(baton_multi_word(ring, position), baton_multi_lap(ring, position) + ring->period,
-                    BATON_RELEASE);
+        baton_store(baton_ring_word(ring, slot.offset), slot.lap + ring->period, BATON_RELEASE);
     }
 }
 

@@ -30,11 +30,12 @@ BATON_INLINE size_t baton_multi_try_push_n(const struct baton_ring *ring, const 
     const uint32_t claimed =
         count == 0 ? 0 : baton_multi_claim_free(ring, baton_ring_at_most(count, ring->capacity), &position);
     baton_multi_record(ring, count - claimed);
+    struct baton_multi_slot slot = baton_multi_slot_at(ring, position);
     for (size_t i = 0; i < claimed; i++) {
-        baton_ring_copy(ring, baton_multi_item(ring, position),
+        baton_ring_copy(ring, baton_multi_item(ring, slot),
                         (const unsigned char *)items + i * ring->item_size);
-        baton_multi_publish(ring, position);
-        position = baton_multi_after(ring, position, 1);
+        baton_multi_publish(ring, slot);
+        baton_multi_step(ring, &slot);
     }
     return claimed;
 }
@@ -47,12 +48,13 @@ BATON_INLINE size_t baton_multi_try_pop_n(const struct baton_ring *ring, void *i
     if (claimed == 0) {
         return 0;
     }
+    struct baton_multi_slot slot = baton_multi_slot_at(ring, position);
     for (size_t i = 0; i < claimed; i++) {
-        baton_ring_copy(ring, (unsigned char *)items + i * ring->item_size, baton_multi_item(ring, position));
-        baton_multi_vacate(ring, position);
-        position = baton_multi_after(ring, position, 1);
+        baton_ring_copy(ring, (unsigned char *)items + i * ring->item_size, baton_multi_item(ring, slot));
+        baton_multi_vacate(ring, slot);
+        baton_multi_step(ring, &slot);
     }
-    baton_multi_finish_pop(ring, position);
+    baton_multi_finish_pop(ring, baton_multi_after(ring, position, claimed));
     return claimed;
 }
 
@@ -62,8 +64,9 @@ BATON_INLINE bool baton_multi_try_push(const struct baton_ring *ring, const void
     const uint32_t claimed = baton_multi_claim_free(ring, 1, &position);
     baton_multi_record(ring, 1 - claimed);
     if (claimed != 0) {
-        baton_ring_copy_in(ring, baton_multi_item(ring, position), item);
-        baton_multi_publish(ring, position);
+        const struct baton_multi_slot slot = baton_multi_slot_at(ring, position);
+        baton_ring_copy_in(ring, baton_multi_item(ring, slot), item);
+        baton_multi_publish(ring, slot);
     }
     return claimed != 0;
 }
@@ -78,13 +81,14 @@ BATON_INLINE bool baton_multi_try_pop(const struct baton_ring *ring, void *item)
         }
         return false;
     }
-    baton_ring_copy_out(ring, item, baton_multi_item(ring, position));
-    baton_multi_vacate(ring, position);
+    const struct baton_multi_slot slot = baton_multi_slot_at(ring, position);
+    baton_ring_copy_out(ring, item, baton_multi_item(ring, slot));
+    baton_multi_vacate(ring, slot);
     if (ring->kind == BATON_RING_MPSC &&
         position - state->empty_at < BATON_MULTI_CLOSE_BEHIND * BATON_MULTI_STEP) {
         /* Makes the next pop wait for this word, or the core would speculate into slots being written.
          * Further behind, speculation is what overlaps the cache misses. */
-        position += baton_ring_zero_after(baton_load(baton_multi_word(ring, position), BATON_RELAXED) / 2);
+        position += baton_ring_zero_after(baton_load(baton_ring_word(ring, slot.offset), BATON_RELAXED) / 2);
     }
     baton_multi_finish_pop(ring, baton_multi_after(ring, position, 1));
     return true;
@@ -96,7 +100,7 @@ BATON_INLINE bool baton_multi_try_peek(const struct baton_ring *ring, void *item
     if (baton_multi_claim_published(ring, 1, true, &position) == 0) {
         return false;
     }
-    baton_ring_copy_out(ring, item, baton_multi_item(ring, position));
+    baton_ring_copy_out(ring, item, baton_multi_item(ring, baton_multi_slot_at(ring, position)));
     if (ring->kind == BATON_RING_MPMC) {
         /* Release, pairs with the compare-and-swap in baton_multi_claim_published. */
         baton_store(&baton_multi_state_of(ring)->head, position, BATON_RELEASE);
@@ -109,24 +113,24 @@ BATON_INLINE void *baton_multi_try_reserve(const struct baton_ring *ring, struct
     claim->position = 0;
     const uint32_t claimed = baton_multi_claim_free(ring, 1, &claim->position);
     baton_multi_record(ring, 1 - claimed);
-    return claimed != 0 ? baton_multi_item(ring, claim->position) : NULL;
+    return claimed != 0 ? baton_multi_item(ring, baton_multi_slot_at(ring, claim->position)) : NULL;
 }
 
 BATON_INLINE void baton_multi_commit(const struct baton_ring *ring, const struct baton_claim *claim)
 {
-    baton_multi_publish(ring, claim->position);
+    baton_multi_publish(ring, baton_multi_slot_at(ring, claim->position));
 }
 
 BATON_INLINE void *baton_multi_try_acquire(const struct baton_ring *ring, struct baton_claim *claim)
 {
     claim->position = 0;
     const uint32_t claimed = baton_multi_claim_published(ring, 1, false, &claim->position);
-    return claimed != 0 ? baton_multi_item(ring, claim->position) : NULL;
+    return claimed != 0 ? baton_multi_item(ring, baton_multi_slot_at(ring, claim->position)) : NULL;
 }
 
 BATON_INLINE void baton_multi_release(const struct baton_ring *ring, const struct baton_claim *claim)
 {
-    baton_multi_vacate(ring, claim->position);
+    baton_multi_vacate(ring, baton_multi_slot_at(ring, claim->position));
     baton_multi_finish_pop(ring, baton_multi_after(ring, claim->position, 1));
 }
 
