@@ -86,8 +86,38 @@ DEFINE_CHECKS(100)
 DEFINE_CHECKS(256)
 DEFINE_CHECKS(260)
 
+/* Its padding is never written, and must neither draw a warning nor spoil the fields that share its words. */
+struct holes {
+    uint8_t a;
+    uint16_t b;
+    uint8_t c;
+    double d;
+    bool e;
+};
+
+BATON_SPSC_DEFINE(padded, struct holes, 2)
+
+static void check_padding(void)
+{
+    static struct padded ring;
+    for (uint16_t n = 0; n < 1000; n++) {
+        struct holes sent;
+        sent.a = (uint8_t)n;
+        sent.b = n;
+        sent.c = 7;
+        sent.d = n;
+        sent.e = n % 2 != 0;
+        struct holes got;
+        if (!padded_try_push(&ring, &sent) || !padded_try_pop(&ring, &got) || got.a != (uint8_t)n ||
+            got.b != n || got.c != 7 || (uint16_t)got.d != n || got.e != (n % 2 != 0)) {
+            abort();
+        }
+    }
+}
+
 int main(void)
 {
+    check_padding();
     check_1();
     check_12();
     check_22();

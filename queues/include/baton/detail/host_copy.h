@@ -37,6 +37,8 @@ BATON_INLINE void baton_copy_ends(void *to, const void *from, size_t bytes, size
 /* The most that goes in as words, and that comes out in words or pieces. Above these, memcpy is as good. */
 #define BATON_COPY_IN_WORDS_BYTES 256U
 #define BATON_COPY_SMALL_BYTES 64U
+/* Beyond so many fields, the extra stores cost more between far cores than a stalled load. */
+#define BATON_COPY_FIELDS 5U
 
 /* Where the size is known only at run time, a small copy still avoids a call. */
 BATON_INLINE void baton_copy_short(void *to, const void *from, size_t bytes)
@@ -45,8 +47,9 @@ BATON_INLINE void baton_copy_short(void *to, const void *from, size_t bytes)
         baton_copy(to, from, bytes);
         return;
     }
-    /* Hides the objects, or the compiler would warn about the branches that are too large for them. */
-    __asm__("" : "+r"(to), "+r"(from));
+    /* Hides the objects, or the compiler would warn about the branches that are too large for them, and the
+     * size, or GCC would take a bound on it as a reason for slow string instructions. */
+    __asm__("" : "+r"(to), "+r"(from), "+r"(bytes));
     if (bytes == 8) {
         baton_copy(to, from, 8);
     } else if (bytes > BATON_COPY_SMALL_BYTES || bytes < 4) {
@@ -62,20 +65,36 @@ BATON_INLINE void baton_copy_short(void *to, const void *from, size_t bytes)
     }
 }
 
+#ifdef __clang__
+BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
+{
+    uint32_t half;
+    baton_copy(&half, from, 4);
+    return half;
+}
+#else
+/* GCC serves a read from a register only if it lies within one field, and joins single bytes again itself.
+ * Some of them may be padding, which memcpy would copy too. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
+{
+    return from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
+}
+#pragma GCC diagnostic pop
+#endif
+
 BATON_INLINE uint64_t baton_copy_read_pair(const unsigned char *from)
 {
-    uint32_t low;
-    uint32_t high;
-    baton_copy(&low, from, 4);
-    baton_copy(&high, from + 4, 4);
-    return low | (uint64_t)high << 32;
+    return baton_copy_read_half(from) | (uint64_t)baton_copy_read_half(from + 4) << 32;
 }
 
 /* `bytes` is a constant here and below. The loops' bounds are fixed, since Clang unrolls before it inlines.
  */
 BATON_INLINE void baton_copy_words_in(unsigned char *to, const unsigned char *from, size_t bytes)
 {
-    if (bytes % 4 != 0) {
+    if (bytes % 4 != 0 || bytes > BATON_COPY_IN_WORDS_BYTES) {
         baton_copy(to, from, bytes);
         return;
     }
@@ -92,7 +111,8 @@ BATON_INLINE void baton_copy_words_in(unsigned char *to, const unsigned char *fr
         baton_copy(to + bytes / 16 * 16, &pair, 8);
     }
     if (bytes % 8 != 0) {
-        baton_copy(to + bytes - 4, from + bytes - 4, 4);
+        const uint32_t half = baton_copy_read_half(from + bytes - 4);
+        baton_copy(to + bytes - 4, &half, 4);
     }
 }
 
@@ -110,32 +130,28 @@ BATON_INLINE void baton_copy_words_out(unsigned char *to, const unsigned char *f
     }
 }
 
-/* A size that is known only at run time is most likely that of the caller's object, which may be a constant.
- */
-#define BATON_COPY_IS_WHOLE(object, bytes)                            \
-    (__builtin_object_size(object, 0) <= BATON_COPY_IN_WORDS_BYTES && \
-     BATON_LIKELY(__builtin_object_size(object, 0) == (bytes)))
+/* With the size unknown, the object stays on the stack, but a load can be fed from one store of its width. */
+BATON_INLINE bool baton_copy_fields(void *to, const void *from, size_t bytes, size_t field)
+{
+    if (bytes <= 8 || bytes > BATON_COPY_FIELDS * field || bytes % field != 0) {
+        return false;
+    }
+    __asm__("" : "+r"(to), "+r"(from));
+    for (size_t at = 0; at < bytes; at += field) {
+        baton_copy((unsigned char *)to + at, (const unsigned char *)from + at, field);
+    }
+    return true;
+}
 
-/* Clang keeps the object on the stack for the sake of the other branches, so wide loads of it would stall. */
-#ifdef __clang__
-#define BATON_COPY_GUESS_STAYS_IN_REGISTERS false
-#else
-#define BATON_COPY_GUESS_STAYS_IN_REGISTERS true
-#endif
-
-/* Copies what the caller may have only just written. */
+/* Copies what the caller may have only just written. A size known only at run time is likely its object's. */
 BATON_INLINE void baton_copy_in(void *to, const void *from, size_t bytes)
 {
-    if (BATON_COPY_GUESS_STAYS_IN_REGISTERS && BATON_COPY_IS_WHOLE(from, bytes)) {
-        baton_copy_words_in((unsigned char *)to, (const unsigned char *)from, __builtin_object_size(from, 0));
-    } else if (__builtin_constant_p(bytes) && bytes <= BATON_COPY_IN_WORDS_BYTES) {
+    const size_t object_bytes = __builtin_object_size(from, 0);
+    if (__builtin_constant_p(bytes)) {
         baton_copy_words_in((unsigned char *)to, (const unsigned char *)from, bytes);
-    } else if (bytes > 8 && bytes <= BATON_COPY_SMALL_BYTES && bytes % 8 == 0) {
-        __asm__("" : "+r"(to), "+r"(from));
-        for (size_t at = 0; at < bytes; at += 8) {
-            baton_copy((unsigned char *)to + at, (const unsigned char *)from + at, 8);
-        }
-    } else {
+    } else if (object_bytes <= 8 && BATON_LIKELY(bytes == object_bytes)) {
+        baton_copy(to, from, object_bytes);
+    } else if (!baton_copy_fields(to, from, bytes, 8) && !baton_copy_fields(to, from, bytes, 4)) {
         baton_copy_short(to, from, bytes);
     }
 }
@@ -143,10 +159,11 @@ BATON_INLINE void baton_copy_in(void *to, const void *from, size_t bytes)
 /* Copies what the caller will read next. */
 BATON_INLINE void baton_copy_out(void *to, const void *from, size_t bytes)
 {
-    if (BATON_COPY_IS_WHOLE(to, bytes)) {
-        baton_copy_words_out((unsigned char *)to, (const unsigned char *)from, __builtin_object_size(to, 0));
-    } else if (__builtin_constant_p(bytes)) {
+    const size_t object_bytes = __builtin_object_size(to, 0);
+    if (__builtin_constant_p(bytes)) {
         baton_copy_words_out((unsigned char *)to, (const unsigned char *)from, bytes);
+    } else if (object_bytes <= BATON_COPY_IN_WORDS_BYTES && BATON_LIKELY(bytes == object_bytes)) {
+        baton_copy_words_out((unsigned char *)to, (const unsigned char *)from, object_bytes);
     } else {
         baton_copy_short(to, from, bytes);
     }
