@@ -57,15 +57,14 @@ void baton_port_start(void *stack_top, baton_task_fn *idle)
 
 __attribute__((used)) bool baton_port_interrupt(uint32_t mcause)
 {
-    if (mcause != BATON_MCAUSE_SOFTWARE || baton_soft_irqs_raised != 0) {
-        baton_port_handler_runs = true;
-        baton_trap_dispatch(mcause);
-        baton_port_handler_runs = false;
-    }
+    baton_port_handler_runs = true;
+    baton_trap_dispatch(mcause);
+    baton_port_handler_runs = false;
     /* Any request for a switch is about to be met. */
     BATON_CLINT_MSIP = baton_soft_irqs_raised != 0;
     baton_arch_drop_reservation();
-    return baton_kernel.running != baton_kernel.chosen && baton_port_handler_stack != NULL;
+    /* Before the start, both are NULL. */
+    return baton_kernel.running != baton_kernel.chosen;
 }
 
 #if BATON_KERNEL_CRASH_REPORT

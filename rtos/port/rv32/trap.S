@@ -63,6 +63,14 @@ baton_port_trap:
     sw t0, 0(s0)
     sw s0, INTERRUPTED(s0)
     exchange
+    lw t0, INTERRUPTED(s0)
+    bnez t0, restore_all
+    mv sp, s0
+    each lw, sp, 1, 8, CALLEE_SAVED
+    addi sp, sp, CONTEXT_BYTES
+    csrw mepc, ra
+    mret
+
 restore_all:
     lw t0, 0(s0)
     csrw mepc, t0

@@ -13,16 +13,24 @@ extern baton_irq_fn *const baton_plic_handlers[BATON_BOARD_IRQ_COUNT];
 
 uint32_t baton_soft_irqs_raised;
 
+static BATON_NOINLINE void run_both_soft_handlers(void)
+{
+    baton_soft1_handler();
+    baton_soft0_handler();
+}
+
+/* Every way out is a tail call, here and in baton_trap_dispatch, so neither needs a frame. */
 static void run_soft_handlers(void)
 {
     BATON_CLINT_MSIP = 0;
     const uint32_t raised = baton_soft_irqs_raised;
     baton_soft_irqs_raised = 0;
-    if ((raised & 1u << BATON_SOFT1) != 0) {
-        baton_soft1_handler();
-    }
-    if ((raised & 1u << BATON_SOFT0) != 0) {
+    if (raised == 1u << BATON_SOFT0) {
         baton_soft0_handler();
+    } else if (raised == 1u << BATON_SOFT1) {
+        baton_soft1_handler();
+    } else if (raised != 0) {
+        run_both_soft_handlers();
     }
 }
 
