@@ -100,7 +100,7 @@ static bool withdraw(const struct sleeper *self)
  * The flag is set inside the critical section: a waker that was preempted after unlinking would hold the
  * sleeper up, or flag a thread that has ended.
  */
-static void flag_locked(struct sleeper **link)
+BATON_INLINE void flag_locked(struct sleeper **link)
 {
     const struct sleeper *const sleeper = *link;
     *link = sleeper->next;
@@ -111,7 +111,7 @@ static void flag_locked(struct sleeper **link)
 }
 
 /* Wakes the first sleeper on the word, or with NULL the first that is due. True if it set that one's flag. */
-static bool wake_first(const baton_atomic_u32 *word)
+BATON_INLINE bool wake_first(const baton_atomic_u32 *word)
 {
     const bool in_a_thread = can_be_woken();
     const baton_critical_state saved = enter_or_refuse();
@@ -139,7 +139,7 @@ static bool wake_first(const baton_atomic_u32 *word)
 }
 
 /* A critical section comes before each look at the flag, so the compiler reads it afresh. */
-static void wake_those_due(void)
+static BATON_NOINLINE void wake_those_due(void)
 {
     while (some_are_due && wake_first(NULL)) {
     }
@@ -166,7 +166,9 @@ baton_status baton_sleep_while(const baton_atomic_u32 *word, uint32_t expected, 
         if (!withdraw(&self) && (flags & osFlagsError) != 0) {
             (void)osThreadFlagsClear(BATON_CMSIS_THREAD_FLAG);
         }
-        wake_those_due();
+        if (some_are_due) {
+            wake_those_due();
+        }
     }
     /* If time ran out, the caller's next sleep reports it. */
     return BATON_OK;

@@ -74,12 +74,10 @@ bool baton_channel_poll_send(const struct baton_channel *channel, const struct b
     return can_send(channel);
 }
 
-bool baton_channel_poll_recv(const struct baton_channel *channel, const struct baton_watcher *watcher)
+bool baton_channel_is_exhausted(baton_channel_brief brief)
 {
-    if (watcher != NULL) {
-        baton_waitpoint_watch(&channel->link->receivers, watcher);
-    }
-    return can_recv(channel);
+    const struct baton_channel channel = baton_channel_of_brief(brief);
+    return is_exhausted(&channel);
 }
 
 baton_status baton_channel_await_room(baton_channel_brief brief, uint32_t losses, baton_deadline deadline)

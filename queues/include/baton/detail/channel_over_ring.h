@@ -45,7 +45,6 @@ BATON_MUST_CHECK baton_status baton_channel_init(struct baton_channel *channel, 
 
 void baton_channel_close(const struct baton_channel *channel);
 bool baton_channel_poll_send(const struct baton_channel *channel, const struct baton_watcher *watcher);
-bool baton_channel_poll_recv(const struct baton_channel *channel, const struct baton_watcher *watcher);
 
 /* What the slow paths need of a view. They move no item, so on one core it fits the argument registers. */
 #ifdef BATON_SINGLE_CORE
@@ -87,6 +86,7 @@ BATON_INLINE baton_channel_brief baton_channel_brief_of(const struct baton_chann
  * two return BATON_OK when it is worth trying again. */
 baton_status baton_channel_await_room(baton_channel_brief brief, uint32_t losses, baton_deadline deadline);
 baton_status baton_channel_await_item(baton_channel_brief brief, baton_deadline deadline);
+bool baton_channel_is_exhausted(baton_channel_brief brief);
 void baton_channel_pass_on_room(baton_channel_brief brief);
 void baton_channel_pass_on_item(baton_channel_brief brief);
 
@@ -100,6 +100,18 @@ void baton_channel_pass_on_item(baton_channel_brief brief);
 BATON_INLINE size_t baton_channel_count(const struct baton_channel *channel)
 {
     return baton_ring_count(&channel->ring);
+}
+
+/* A select polls each choice three times on its way to sleep and back, so this is inline. */
+BATON_INLINE bool baton_channel_poll_recv(const struct baton_channel *channel,
+                                          const struct baton_watcher *watcher)
+{
+    if (watcher != NULL) {
+        baton_waitpoint_watch(&channel->link->receivers, watcher);
+    }
+    return BATON_RING_BY_KIND(&channel->ring, ready(&channel->ring, 1)) ||
+           (baton_link_is_finished(channel->link) &&
+            baton_channel_is_exhausted(baton_channel_brief_of(channel)));
 }
 
 /* On one core, the plain case of a wait needs no view: the ring is empty and open, and a send wakes us. */
