@@ -209,12 +209,12 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton
 #ifdef BATON_SINGLE_CORE
     const uint32_t small_size = baton_multi_small_size(&channel->ring, item);
     if (BATON_LIKELY(small_size != 0)) {
-        const struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
+        struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
         return baton_channel_send_one(&narrow, true, item, deadline);
     }
 #endif
     if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
-        const struct baton_channel own = *channel;
+        struct baton_channel own = *channel;
         return baton_channel_send_one(&own, true, item, deadline);
     }
     return baton_channel_send_one(channel, false, item, deadline);
@@ -226,12 +226,12 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_recv(const struct baton
 #ifdef BATON_SINGLE_CORE
     const uint32_t small_size = baton_multi_small_size(&channel->ring, item);
     if (BATON_LIKELY(small_size != 0)) {
-        const struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
+        struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
         return baton_channel_recv_one(&narrow, true, item, deadline);
     }
 #endif
     if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
-        const struct baton_channel own = *channel;
+        struct baton_channel own = *channel;
         return baton_channel_recv_one(&own, true, item, deadline);
     }
     return baton_channel_recv_one(channel, false, item, deadline);

@@ -136,7 +136,8 @@ BATON_INLINE void baton_copy_any(void *to, const void *from, size_t bytes)
  */
 BATON_INLINE uint32_t baton_likely_bytes(const void *item)
 {
-    const size_t bytes = __builtin_object_size(item, 1);
+    /* Not const, here and below, or C++ would evaluate the built-in before any inlining. */
+    size_t bytes = __builtin_object_size(item, 1);
     return bytes <= BATON_MASKED_COPY_MAX_BYTES ? (uint32_t)bytes : 0;
 }
 
@@ -148,6 +149,15 @@ BATON_INLINE bool baton_copy_in_place(void *to, const void *from, size_t bytes)
     }
     if (bytes < 4 || (BATON_COPY_UNALIGNED_WORDS && (bytes <= 8 || bytes % 4 != 0))) {
         baton_copy(to, from, bytes);
+        return true;
+    }
+    if (bytes % 4 == 2 && bytes < 16 && BATON_LIKELY(((uintptr_t)to | (uintptr_t)from) % 2 == 0)) {
+        /* In an array, every other such item is not aligned to a word. */
+#pragma GCC unroll 8
+        for (size_t done = 0; done < bytes; done += 2) {
+            baton_copy(__builtin_assume_aligned((unsigned char *)to + done, 2),
+                       __builtin_assume_aligned((const unsigned char *)from + done, 2), 2);
+        }
         return true;
     }
     if (BATON_LIKELY(baton_are_whole_words(to, from, 0))) {
@@ -171,9 +181,9 @@ BATON_UNUSED BATON_NOINLINE static void baton_copy_large_out_of_line(void *to, c
 BATON_INLINE void baton_copy_item(void *to, const void *from, size_t bytes)
 {
     const uint32_t likely = baton_likely_bytes(to) != 0 ? baton_likely_bytes(to) : baton_likely_bytes(from);
-    const bool guessed = !__builtin_constant_p(bytes) && likely != 0 && BATON_LIKELY(bytes == likely);
+    bool guessed = !__builtin_constant_p(bytes) && likely != 0 && BATON_LIKELY(bytes == likely);
     if (guessed ? !baton_copy_in_place(to, from, likely) : !baton_copy_in_place(to, from, bytes)) {
-        const bool large = __builtin_constant_p(bytes) && bytes > BATON_MASKED_COPY_MAX_BYTES;
+        bool large = __builtin_constant_p(bytes) && bytes > BATON_MASKED_COPY_MAX_BYTES;
         (large ? baton_copy_large_out_of_line : baton_copy_out_of_line)(to, from, bytes);
     }
 }

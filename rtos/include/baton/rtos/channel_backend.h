@@ -97,7 +97,7 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send(const struct baton
     struct baton_channel view;
     baton_status status = BATON_OK;
     if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
-        const struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
+        struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
         status = baton_rt_ring_send(&guessed, item, false, deadline);
     } else if (guess == 0 && (BATON_KERNEL_INLINE || __builtin_constant_p(channel->item_size))) {
         status = baton_rt_send(channel, item, deadline);
@@ -112,7 +112,7 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_recv(const struct baton
 {
     const uint32_t guess = baton_rt_guess_size(channel, item);
     if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
-        const struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
+        struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
         return baton_rt_ring_recv(&guessed, item, deadline);
     }
     struct baton_channel view;
@@ -187,6 +187,7 @@ BATON_END_C
 #define BATON_RT_STORAGE_BYTES(slotted, item_size, capacity) \
     ((slotted) ? BATON_RT_SLOTS_BYTES(item_size, capacity) : (size_t)(item_size) * (capacity))
 
+/* Views are not const, here and above, or g++ would keep them in memory and lose their constants. */
 #define BATON_RT_CALLS_spsc(name, type)
 #define BATON_RT_CALLS_mpsc(name, type)
 #define BATON_RT_CALLS_mpmc(name, type)
@@ -194,13 +195,13 @@ BATON_END_C
     BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_priority(                                      \
         struct name *baton_self, const type *baton_item, uint8_t baton_priority, baton_deadline baton_until) \
     {                                                                                                        \
-        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        struct baton_channel baton_view = name##_view(baton_self);                                           \
         return baton_channel_send_priority(&baton_view, baton_item, baton_priority, baton_until);            \
     }                                                                                                        \
     BATON_RING_CALL BATON_MUST_CHECK baton_status name##_recv_priority(                                      \
         struct name *baton_self, type *baton_item, uint8_t *baton_priority, baton_deadline baton_until)      \
     {                                                                                                        \
-        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        struct baton_channel baton_view = name##_view(baton_self);                                           \
         return baton_channel_recv_priority(&baton_view, baton_item, baton_priority, baton_until);            \
     }
 
@@ -215,7 +216,7 @@ BATON_END_C
     };                                                                                                       \
     BATON_INLINE struct baton_channel name##_view(struct name *baton_self)                                   \
     {                                                                                                        \
-        const struct baton_channel baton_view = {                                                            \
+        struct baton_channel baton_view = {                                                                  \
             (struct baton_rt_channel_state *)(void *)baton_self, sizeof(type), capacity,                     \
             BATON_RT_RING_ITEM_SIZE(BATON_RT_ORDERED_##kind, sizeof(type)), BATON_ALIGNOF(type) >= 4};       \
         return baton_view;                                                                                   \
@@ -223,7 +224,7 @@ BATON_END_C
     BATON_RING_CALL BATON_MUST_CHECK baton_status name##_send_urgent(                                        \
         struct name *baton_self, const type *baton_item, baton_deadline baton_until)                         \
     {                                                                                                        \
-        const struct baton_channel baton_view = name##_view(baton_self);                                     \
+        struct baton_channel baton_view = name##_view(baton_self);                                           \
         return baton_channel_send_urgent(&baton_view, baton_item, baton_until);                              \
     }                                                                                                        \
     BATON_IF_STATS(BATON_RING_CALL struct baton_stats name##_stats(struct name *baton_self) {                \

@@ -94,7 +94,7 @@ BATON_END_C
     BATON_INLINE BATON_MUST_CHECK baton_status name##_alloc(                                              \
         struct name *baton_self, name##_blocks_item **baton_block, baton_deadline baton_until)            \
     {                                                                                                     \
-        const struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                     \
+        struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                           \
         void *baton_untyped = NULL;                                                                       \
         const baton_status baton_outcome =                                                                \
             baton_rt_pool_alloc(&baton_self->waiting, &baton_view, &baton_untyped, baton_until);          \
@@ -103,7 +103,7 @@ BATON_END_C
     }                                                                                                     \
     BATON_INLINE baton_status name##_free(struct name *baton_self, const name##_blocks_item *baton_block) \
     {                                                                                                     \
-        const struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                     \
+        struct baton_pool baton_view = name##_blocks_view(&baton_self->blocks);                           \
         return baton_rt_pool_free(&baton_self->waiting, &baton_view, baton_block);                        \
     }                                                                                                     \
     BATON_INLINE size_t name##_available(struct name *baton_self)                                         \
