@@ -21,21 +21,21 @@
 
 /*
  * Defines name_call(parameters), whose first is `baton_self`, as family_call(arguments), whose first is
- * `&baton_view`.
+ * `&baton_view`. That is not const, or g++ would keep it in memory and lose its constants.
  */
-#define BATON_WRAP(family, name, result, call, parameters, arguments)                   \
-    result name##_##call parameters                                                     \
-    {                                                                                   \
-        const __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
-        return (result)family##_##call arguments;                                       \
+#define BATON_WRAP(family, name, result, call, parameters, arguments)             \
+    result name##_##call parameters                                               \
+    {                                                                             \
+        __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
+        return (result)family##_##call arguments;                                 \
     }
 
 /* The same for a call with no result, which C does not let a function return. */
-#define BATON_WRAP_VOID(family, name, call, parameters, arguments)                      \
-    void name##_##call parameters                                                       \
-    {                                                                                   \
-        const __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
-        family##_##call arguments;                                                      \
+#define BATON_WRAP_VOID(family, name, call, parameters, arguments)                \
+    void name##_##call parameters                                                 \
+    {                                                                             \
+        __typeof__(name##_view(baton_self)) baton_view = name##_view(baton_self); \
+        family##_##call arguments;                                                \
     }
 
 #define BATON_BIND BATON_UNUSED static inline BATON_WRAP
