@@ -167,12 +167,24 @@ BATON_INLINE void baton_channel_end_recv(const struct baton_channel *channel, bo
     }
 }
 
+/* On one core, one test shows that a call has nobody to wake and no wake-up to pass on. */
+BATON_INLINE bool baton_channel_ends_quietly(const struct baton_waitpoint *other, uint32_t waits)
+{
+    baton_compiler_fence();
+    return !BATON_WAITS_ARE_PACED &&
+           BATON_LIKELY((baton_load(&other->bell.state, BATON_RELAXED) | waits) == 0);
+}
+
 BATON_INLINE baton_status baton_channel_send_one(const struct baton_channel *channel, bool inlined,
                                                  const void *item, baton_deadline deadline)
 {
     for (uint32_t waits = 0;; ++waits) {
         const bool pushed = baton_channel_begin_push(channel) &&
                             BATON_CHANNEL_RING_CALL(channel, inlined, try_push(&channel->ring, item));
+        if (pushed && channel->ring.kind != BATON_RING_SPSC &&
+            baton_channel_ends_quietly(&channel->link->receivers, waits)) {
+            return BATON_OK;
+        }
         baton_channel_end_push(channel, pushed);
         if (BATON_LIKELY(pushed)) {
             baton_channel_end_send(channel, waits != 0);
@@ -192,7 +204,10 @@ BATON_INLINE baton_status baton_channel_recv_one(const struct baton_channel *cha
 {
     for (bool waited = false;; waited = true) {
         if (BATON_LIKELY(BATON_CHANNEL_RING_CALL(channel, inlined, try_pop(&channel->ring, item)))) {
-            baton_channel_end_recv(channel, true, waited);
+            if (channel->ring.kind != BATON_RING_MPMC ||
+                !baton_channel_ends_quietly(&channel->link->senders, waited)) {
+                baton_channel_end_recv(channel, true, waited);
+            }
             return BATON_OK;
         }
         const baton_status status = baton_channel_wait_for_item(channel, inlined, deadline);
