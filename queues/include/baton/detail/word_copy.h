@@ -93,9 +93,9 @@ BATON_INLINE void baton_copy_ragged(unsigned char *to, const unsigned char *from
     }
 }
 
-#define BATON_COPY_CASE(words)                     \
-    case words:                                    \
-        baton_copy_aligned(to, from, 4 * (words)); \
+#define BATON_COPY_CASE(words)                                    \
+    case words:                                                   \
+        baton_copy_aligned(to, from, sizeof(uint32_t) * (words)); \
         return true;
 
 /* Copies up to eight aligned words by one indexed jump. False, with nothing copied, for anything else. */
@@ -144,7 +144,7 @@ BATON_INLINE uint32_t baton_likely_bytes(const void *item)
 /* Copies with no call, and returns true, if the size is a small constant and the alignment allows. */
 BATON_INLINE bool baton_copy_in_place(void *to, const void *from, size_t bytes)
 {
-    if (!__builtin_constant_p(bytes) || bytes > 2 * BATON_MASKED_COPY_MAX_BYTES) {
+    if (!__builtin_constant_p(bytes) || bytes > (size_t)2 * BATON_MASKED_COPY_MAX_BYTES) {
         return false;
     }
     if (bytes < 4 || (BATON_COPY_UNALIGNED_WORDS && (bytes <= 8 || bytes % 4 != 0))) {
