@@ -10,6 +10,8 @@ enum {
     WORTHWHILE_BATCH = 16,     /* fewer than this in a hold is a conversation, not a stream */
     POLLS_PER_GLANCE = 32,     /* long enough for a prompt reply from a far core */
     SPIN_US = 40,              /* longer than a wake-up, or two threads that both slept would never stop */
+    GRACE_US = 80,             /* outlasts most of a virtual CPU's interruptions */
+    TRUSTED_RUN = 8,           /* spins, which may have taken four times the grace */
     MOST_SKIPS = 255,          /* makes a spin that never pays cost 0.1 us a wait */
     WAITS_BEFORE_YIELDING = 8, /* a channel made for one reply has too little to gain */
     MOST_YIELDS = 8,           /* a turn for each thread at 4x oversubscription, twice */
@@ -178,9 +180,8 @@ static bool give_way(struct baton_pacer *pacer, struct look look)
     }
 }
 
-static bool spin(struct look look, baton_deadline deadline)
+static bool spin(struct look look, baton_deadline limit, baton_deadline deadline)
 {
-    const baton_deadline limit = baton_after_us(SPIN_US);
     const baton_deadline end = limit < deadline ? limit : deadline;
     while (!glance(look)) {
         if (baton_now() >= end) {
@@ -188,6 +189,20 @@ static bool spin(struct look look, baton_deadline deadline)
         }
     }
     return true;
+}
+
+/* After a run of spins that paid, silence more likely means that the other side was interrupted than that it
+ * has stopped. One longer spin ends the run, so that a slow stream cannot live on those. */
+static bool spin_as_earned(struct baton_pacer *pacer, struct look look, baton_deadline deadline)
+{
+    const uint32_t run = estimate_of(&pacer->paying_spins);
+    if (spin(look, baton_after_us(SPIN_US), deadline)) {
+        revise(&pacer->paying_spins, run < TRUSTED_RUN ? run + 1 : run);
+        return true;
+    }
+    revise(&pacer->paying_spins, 0);
+    return run == TRUSTED_RUN && !baton_deadline_passed(deadline) &&
+           spin(look, baton_after_us(GRACE_US), deadline);
 }
 
 bool baton_pacer_glance(struct baton_pacer *pacer, baton_ready_fn *ready, const void *context)
@@ -212,5 +227,5 @@ bool baton_pacer_poll(struct baton_pacer *pacer, baton_ready_fn *ready, const vo
     return baton_pacer_glance(pacer, ready, context) ||
            (may_yield && is_yield_due(pacer) && give_way(pacer, look)) ||
            (baton_spinning_can_pay() && is_due(&pacer->spinning) &&
-            judge(&pacer->spinning, spin(look, deadline)));
+            judge(&pacer->spinning, spin_as_earned(pacer, look, deadline)));
 }

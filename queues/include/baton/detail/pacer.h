@@ -8,7 +8,8 @@
  * built up. It needs no flood to do so: its item would only have waited behind the others.
  *
  * Spin. Then it polls for a prompt reply, offers its CPU in case the other side shares it, and polls for
- * about as long as a sleep and a wake-up would take.
+ * about as long as a sleep and a wake-up would take; three times that, once, after a run of such polls that
+ * paid.
  *
  * Each step is given up, for ever longer, while it does not pay: a hold that gathers no batch, a poll or
  * yield that finds nothing, a yield that loses a time slice. A single CPU leaves only the yield, and a clock
@@ -32,6 +33,7 @@ struct baton_pacer {
     struct baton_pacer_step glancing;
     struct baton_pacer_step yielding;
     struct baton_pacer_step spinning;
+    baton_atomic_u32 paying_spins; /* in a row, up to a limit */
     baton_atomic_u32 has_waited;
     baton_atomic_u32 yield_ban; /* the yields to skip after the next one that loses a time slice */
     baton_atomic_u32 held;      /* the last hold, which the next call judges; 0 if there was none */
