@@ -11,7 +11,7 @@
  * reserve that returned BATON_OK must be committed, and is then delivered even if the channel was closed
  * meanwhile. An end that takes one thread takes one pair at a time. On failure the pointer is set to NULL.
  *
- * baton's kernel hands items over directly and has no slots to lend, so it has none of these calls. */
+ * baton's kernel has its own channels, without these calls. */
 #ifndef BATON_CHANNEL_IN_PLACE_H
 #define BATON_CHANNEL_IN_PLACE_H
 

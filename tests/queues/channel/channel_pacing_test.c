@@ -110,7 +110,8 @@ START_TEST(a_run_of_spins_that_paid_earns_one_longer_spin)
     struct baton_pacer pacer = {0};
     baton_store(&pacer.glancing.skips, 100U, BATON_RELAXED);
     for (uint32_t wait = 0; wait < 8; ++wait) {
-        TEST_REQUIRE(baton_pacer_poll(&pacer, is_set, &pacer, BATON_FOREVER, false) == baton_spinning_can_pay());
+        TEST_REQUIRE(baton_pacer_poll(&pacer, is_set, &pacer, BATON_FOREVER, false) ==
+                     baton_spinning_can_pay());
     }
     const baton_deadline earliest = baton_after_us(120);
     TEST_REQUIRE(!baton_pacer_poll(&pacer, is_set, NULL, BATON_FOREVER, false));
