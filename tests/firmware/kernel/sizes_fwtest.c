@@ -120,23 +120,31 @@ static void services_carry_every_size(void)
 }
 
 /* The calls guess the item's size from these objects. A guess that is too large must not be acted on. */
-static void an_object_may_be_larger_than_its_item(void)
-{
-    static const uint32_t out[4] = {1, 2, 3, 4};
-    for (size_t words = 1; words <= 4; words++) {
-        for (int ordered = 0; ordered < 2; ordered++) {
-            uint32_t in[4] = {0};
-            CHECK_OK(
-                ordered ? baton_priority_channel_init(&channel, memory, sizeof memory, 4 * words, 1)
-                        : baton_channel_init(&channel, BATON_RING_MPMC, memory, sizeof memory, 4 * words, 1));
-            CHECK_OK(baton_channel_send(&channel, out, BATON_NO_WAIT));
-            CHECK_OK(baton_channel_recv(&channel, in, BATON_NO_WAIT));
-            for (size_t index = 0; index < 4; index++) {
-                BATON_CHECK_EQ(in[index], index < words ? out[index] : 0);
-            }
-        }
+#define DEFINE_GUESS_TEST(name, words)                                        \
+    static void name(void)                                                    \
+    {                                                                         \
+        uint32_t out[words];                                                  \
+        for (size_t round = 0; round < (size_t)2 * (words); round++) {        \
+            uint32_t in[words] = {0};                                         \
+            prepare_to_guess(round, out, words);                              \
+            CHECK_OK(baton_channel_send(&channel, out, BATON_NO_WAIT));       \
+            CHECK_OK(baton_channel_recv(&channel, in, BATON_NO_WAIT));        \
+            for (size_t index = 0; index < (words); index++) {                \
+                BATON_CHECK_EQ(in[index], index < size / 4 ? out[index] : 0); \
+            }                                                                 \
+        }                                                                     \
     }
+
+static void prepare_to_guess(size_t round, uint32_t *out, size_t words)
+{
+    size = 4 * (round / 2 + 1);
+    memcpy(out, sent_words, 4 * words);
+    CHECK_OK(round % 2 == 0 ? baton_priority_channel_init(&channel, memory, sizeof memory, size, 1)
+                            : baton_channel_init(&channel, BATON_RING_MPMC, memory, sizeof memory, size, 1));
 }
+
+DEFINE_GUESS_TEST(a_small_object_may_be_larger_than_its_item, 4)
+DEFINE_GUESS_TEST(a_large_object_may_be_larger_than_its_item, 10)
 
 /* A sender that knows its own item to be aligned knows nothing of the receiver's. */
 static void an_aligned_item_reaches_an_unaligned_receiver(void)
@@ -156,6 +164,7 @@ void run_tests(void)
     RUN(rings_carry_every_size);
     RUN(channels_carry_every_size);
     RUN(services_carry_every_size);
-    RUN(an_object_may_be_larger_than_its_item);
+    RUN(a_small_object_may_be_larger_than_its_item);
+    RUN(a_large_object_may_be_larger_than_its_item);
     RUN(an_aligned_item_reaches_an_unaligned_receiver);
 }

@@ -48,6 +48,11 @@ BATON_INLINE struct baton_ring baton_multi_view(enum baton_ring_kind kind, void 
     return view;
 }
 
+BATON_INLINE uint32_t baton_multi_likely_bytes(const void *item)
+{
+    return baton_likely_bytes(item) <= BATON_MASKED_COPY_MAX_BYTES ? baton_likely_bytes(item) : 0;
+}
+
 /*
  * For a view of any kind that is not a constant: its item size, if it is one of these rings with small items
  * and that size is the likely one for `item`, or nothing is likely. Else 0.
@@ -57,7 +62,7 @@ BATON_INLINE uint32_t baton_multi_small_size(const struct baton_ring *ring, cons
     if (!BATON_RING_FOR_SPEED || __builtin_constant_p(ring->kind)) {
         return 0;
     }
-    const uint32_t likely = baton_likely_bytes(item);
+    const uint32_t likely = baton_multi_likely_bytes(item);
     return likely == 0 ? ring->ahead : BATON_LIKELY(ring->ahead == likely) ? likely : 0;
 }
 
@@ -113,7 +118,7 @@ BATON_INLINE bool baton_multi_can_take_locked(const struct baton_ring *ring)
 BATON_INLINE void baton_multi_copy_small(const struct baton_ring *ring, void *to, const void *from)
 {
     if (!BATON_RING_FOR_SPEED || __builtin_constant_p(ring->item_size) ||
-        (baton_likely_bytes(to) | baton_likely_bytes(from)) != 0) {
+        (baton_multi_likely_bytes(to) | baton_multi_likely_bytes(from)) != 0) {
         baton_ring_copy(ring, to, from);
     } else if (!baton_copy_few_words(to, from, ring->item_size)) {
         baton_copy_ragged((unsigned char *)to, (const unsigned char *)from, ring->item_size);

@@ -10,8 +10,7 @@ BATON_INLINE void baton_ring_copy(const struct baton_ring *ring, void *to, const
     const size_t bytes = ring->item_size;
     /* A build for size leaves the copy to memcpy, unless the items take more room than the code would. */
     if ((BATON_CPU_CORTEX_M || BATON_CPU_BARE_RV32) &&
-        (BATON_RING_FOR_SPEED ||
-         (__builtin_constant_p(bytes) && bytes > (size_t)2 * BATON_MASKED_COPY_MAX_BYTES))) {
+        (BATON_RING_FOR_SPEED || (__builtin_constant_p(bytes) && bytes > BATON_COPY_IN_PLACE_BYTES))) {
         baton_copy_item(to, from, bytes);
     } else {
         baton_copy_short(to, from, bytes);

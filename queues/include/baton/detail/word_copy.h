@@ -11,6 +11,9 @@
 /* The largest item copied with interrupts masked: two four-word load and store pairs on Cortex-M. */
 #define BATON_MASKED_COPY_MAX_BYTES 32U
 
+/* Beyond this, a copy is worth a call. */
+#define BATON_COPY_IN_PLACE_BYTES 64U
+
 /* The most that GCC copies in place, with no call, if it knows the size and that both ends are aligned. */
 #if BATON_CPU_CORTEX_M && __ARM_ARCH_ISA_THUMB >= 2
 #define BATON_COPY_PIECE_BYTES 64U
@@ -138,13 +141,13 @@ BATON_INLINE uint32_t baton_likely_bytes(const void *item)
 {
     /* Not const, here and below, or C++ would evaluate the built-in before any inlining. */
     size_t bytes = __builtin_object_size(item, 1);
-    return bytes <= BATON_MASKED_COPY_MAX_BYTES ? (uint32_t)bytes : 0;
+    return bytes <= BATON_COPY_IN_PLACE_BYTES ? (uint32_t)bytes : 0;
 }
 
 /* Copies with no call, and returns true, if the size is a small constant and the alignment allows. */
 BATON_INLINE bool baton_copy_in_place(void *to, const void *from, size_t bytes)
 {
-    if (!__builtin_constant_p(bytes) || bytes > (size_t)2 * BATON_MASKED_COPY_MAX_BYTES) {
+    if (!__builtin_constant_p(bytes) || bytes > BATON_COPY_IN_PLACE_BYTES) {
         return false;
     }
     if (bytes < 4 || (BATON_COPY_UNALIGNED_WORDS && (bytes <= 8 || bytes % 4 != 0))) {

@@ -27,6 +27,10 @@
 
 BATON_BEGIN_C
 
+#define BATON_RT_SLOTTED(ordered, item_size) ((ordered) || (item_size) > BATON_MASKED_COPY_MAX_BYTES)
+#define BATON_RT_RING_ITEM_SIZE(ordered, item_size) \
+    ((uint8_t)(BATON_RT_SLOTTED(ordered, item_size) ? 0 : (item_size)))
+
 /* The memory that a channel needs, at any alignment; 0 if the kind is unknown or a size is out of range. */
 size_t baton_channel_bytes(enum baton_ring_kind kind, size_t item_size, size_t capacity);
 size_t baton_priority_channel_bytes(size_t item_size, size_t capacity);
@@ -76,17 +80,23 @@ BATON_INLINE baton_status baton_rt_recv(const struct baton_channel *channel, voi
 }
 
 /*
- * Where the compiler sees the item of a channel that is sized at run time, the call is compiled for a plain
- * ring of that size, as a typed one is, and goes out of line if the channel turns out to be any other.
+ * Where the compiler sees the item of a channel that is sized at run time, the call is compiled for items
+ * of that size, as a typed one is, and goes out of line if the channel turns out to be any other.
  */
 BATON_INLINE uint32_t baton_rt_guess_size(const struct baton_channel *channel, const void *item)
 {
     return BATON_KERNEL_INLINE && !__builtin_constant_p(channel->item_size) ? baton_likely_bytes(item) : 0;
 }
 
+BATON_INLINE bool baton_rt_is_as_guessed(const struct baton_channel *channel, uint32_t bytes)
+{
+    return bytes == (BATON_RT_SLOTTED(false, bytes) ? channel->item_size : channel->ring_item_size);
+}
+
 BATON_INLINE struct baton_channel baton_rt_as_guessed(const struct baton_channel *channel, uint32_t bytes)
 {
-    const struct baton_channel view = {channel->state, bytes, channel->capacity, (uint8_t)bytes, false};
+    const struct baton_channel view = {channel->state, bytes, channel->capacity,
+                                       BATON_RT_RING_ITEM_SIZE(false, bytes), false};
     return view;
 }
 
@@ -96,9 +106,9 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_send(const struct baton
     const uint32_t guess = baton_rt_guess_size(channel, item);
     struct baton_channel view;
     baton_status status = BATON_OK;
-    if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
+    if (guess != 0 && BATON_LIKELY(baton_rt_is_as_guessed(channel, guess))) {
         struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
-        status = baton_rt_ring_send(&guessed, item, false, deadline);
+        status = baton_rt_send(&guessed, item, deadline);
     } else if (guess == 0 && (BATON_KERNEL_INLINE || __builtin_constant_p(channel->item_size))) {
         status = baton_rt_send(channel, item, deadline);
     } else {
@@ -111,9 +121,9 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_channel_recv(const struct baton
                                                               baton_deadline deadline)
 {
     const uint32_t guess = baton_rt_guess_size(channel, item);
-    if (guess != 0 && BATON_LIKELY(channel->ring_item_size == guess)) {
+    if (guess != 0 && BATON_LIKELY(baton_rt_is_as_guessed(channel, guess))) {
         struct baton_channel guessed = baton_rt_as_guessed(channel, guess);
-        return baton_rt_ring_recv(&guessed, item, deadline);
+        return baton_rt_recv(&guessed, item, deadline);
     }
     struct baton_channel view;
     return guess == 0 && (BATON_KERNEL_INLINE || __builtin_constant_p(channel->item_size))
@@ -181,9 +191,6 @@ BATON_END_C
 #define BATON_RT_ORDERED_mpmc false
 #define BATON_RT_ORDERED_priority true
 
-#define BATON_RT_SLOTTED(ordered, item_size) ((ordered) || (item_size) > BATON_MASKED_COPY_MAX_BYTES)
-#define BATON_RT_RING_ITEM_SIZE(ordered, item_size) \
-    ((uint8_t)(BATON_RT_SLOTTED(ordered, item_size) ? 0 : (item_size)))
 #define BATON_RT_STORAGE_BYTES(slotted, item_size, capacity) \
     ((slotted) ? BATON_RT_SLOTS_BYTES(item_size, capacity) : (size_t)(item_size) * (capacity))
 

@@ -39,7 +39,7 @@ BATON_INLINE void baton_rt_copy_unmasked(const struct baton_channel *channel, vo
     if (__builtin_constant_p(channel->item_size) && channel->word_aligned &&
         channel->item_size <= 2 * BATON_COPY_PIECE_BYTES) {
         baton_copy_aligned(to, from, channel->item_size);
-    } else {
+    } else if (!baton_copy_in_place(to, from, channel->item_size)) {
         baton_rt_copy(to, from, channel->item_size);
     }
 }
