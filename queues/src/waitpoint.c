@@ -156,6 +156,10 @@ enum {
     STREAM_MEMORY = 16         /* waits: each of several senders finds the ring full between two batches */
 };
 
+/* The word `starving` counts in steps of ONE_STARVING. Its flag spares the one that is served a system call,
+ * in which it could lose its slot. */
+enum { SOMEONE_IS_ASIDE = 1, ONE_STARVING = 2 };
+
 struct turn {
     struct baton_waitpoint *point;
     const struct baton_wait *wait;
@@ -174,7 +178,7 @@ static bool is_ready_in_turn(const void *context)
         return true;
     }
     if (*turn->looks < BATON_MISSES_BEFORE_STARVING && ++*turn->looks == BATON_MISSES_BEFORE_STARVING) {
-        (void)baton_fetch_add(&turn->point->starving, 1U, BATON_RELAXED);
+        (void)baton_fetch_add(&turn->point->starving, ONE_STARVING, BATON_RELAXED);
     }
     return false;
 }
@@ -185,8 +189,9 @@ static bool sleep_in_turn(struct baton_waitpoint *point, const struct baton_wait
     uint32_t misses = urgently ? BATON_MISSES_BEFORE_STARVING - 1 : 2 * wait->losses;
     const struct turn turn = {point, wait, &misses};
     const bool found = baton_doorbell_wait(&point->bell, is_ready_in_turn, &turn, deadline);
-    if (misses == BATON_MISSES_BEFORE_STARVING) {
-        (void)baton_fetch_sub(&point->starving, 1U, BATON_RELAXED);
+    if (misses == BATON_MISSES_BEFORE_STARVING &&
+        (baton_fetch_sub(&point->starving, ONE_STARVING, BATON_RELAXED) & SOMEONE_IS_ASIDE) != 0) {
+        (void)baton_fetch_and(&point->starving, ~(uint32_t)SOMEONE_IS_ASIDE, BATON_RELAXED);
         baton_wake_all(&point->starving);
     }
     return found;
@@ -195,14 +200,17 @@ static bool sleep_in_turn(struct baton_waitpoint *point, const struct baton_wait
 /* Until one has been served. Among many senders, some are starving at all times. */
 static void stand_aside(struct baton_waitpoint *point, const struct baton_wait *wait, baton_deadline deadline)
 {
-    const uint32_t starving = baton_load(&point->starving, BATON_RELAXED);
-    if (starving == 0) {
+    if (baton_load(&point->starving, BATON_RELAXED) < ONE_STARVING) {
         return;
     }
     const baton_deadline limit = baton_after_ms(LONGEST_ASIDE_MS);
     /* An earlier wait of this call may have taken a wake-up. */
     baton_doorbell_pass_on(&point->bell, wait->ready, wait->context);
-    (void)baton_sleep_while(&point->starving, starving, limit < deadline ? limit : deadline);
+    const uint32_t starving = baton_fetch_or(&point->starving, SOMEONE_IS_ASIDE, BATON_RELAXED);
+    if (starving >= ONE_STARVING) {
+        (void)baton_sleep_while(&point->starving, starving | SOMEONE_IS_ASIDE,
+                                limit < deadline ? limit : deadline);
+    }
 }
 
 /* Returns how many items this end has moved since it last had to wait. */
@@ -229,7 +237,7 @@ static bool is_streaming(struct baton_waitpoint *point, bool moved_a_batch)
 static bool is_ready_after_the_starving(const void *context)
 {
     const struct turn *turn = (const struct turn *)context;
-    if (baton_load(&turn->point->starving, BATON_RELAXED) != 0) {
+    if (baton_load(&turn->point->starving, BATON_RELAXED) >= ONE_STARVING) {
         *turn->looks = LOOKS_OF_COURTESY;
     }
     if (*turn->looks != 0) {
