@@ -16,6 +16,8 @@ kernel_contract_fwtest.min_ram_kib := 16
 random_fwtest.sources += $(kernel_tests)/scheduler_model.c
 random_fwtest.cflags := -DWORKERS=5 -DWORKER_STACK_BYTES=448
 
+# One board for each way to copy.
+sizes_fwtest.boards := mps2-an385 microbit hifive1-revb
 sizes_fwtest.cflags := -DWORKERS=1
 
 misuse_fwtest.variants := default
@@ -25,3 +27,7 @@ $(foreach name,sweep_fwtest sweep_walks_fwtest sweep_streams_fwtest sweep_lendin
     $(eval $(name).sources += $(kernel_tests)/sweep.c)\
     $(eval $(name).cflags := -DWORKERS=3 -DSWEEP_STRIDE=$(if $(filter mps2-an385,$(BOARD_NAME)),1,13))\
     $(eval $(name).variants := $(if $(filter mps2-an385,$(BOARD_NAME)),unchecked wide,default)))
+
+# These paths are the same at -Os, and the simulated board sweeps them with the checks on.
+sweep_lending_fwtest.variants := $(filter-out wide,$(sweep_lending_fwtest.variants))
+sweep_lending_fwtest.boards := mps2-an385 microbit hifive1-revb
