@@ -115,9 +115,40 @@ static void check_padding(void)
     }
 }
 
+/* Nor must the part of a union that its sender has no use for. */
+struct tagged {
+    int kind;
+    union {
+        int number;
+        char text[44];
+    } as;
+};
+
+BATON_MPSC_DEFINE(variants, struct tagged, 2)
+
+static BATON_NOINLINE bool push_number(struct variants *ring, int number)
+{
+    struct tagged sent;
+    sent.kind = 1;
+    sent.as.number = number;
+    return variants_try_push(ring, &sent);
+}
+
+static void check_union(void)
+{
+    static struct variants ring;
+    for (int n = 0; n < 1000; n++) {
+        struct tagged got;
+        if (!push_number(&ring, n) || !variants_try_pop(&ring, &got) || got.kind != 1 || got.as.number != n) {
+            abort();
+        }
+    }
+}
+
 int main(void)
 {
     check_padding();
+    check_union();
     check_1();
     check_12();
     check_22();

@@ -74,7 +74,7 @@ BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
 }
 #else
 /* GCC serves a read from a register only if it lies within one field, and joins single bytes again itself.
- * Some of them may be padding, which memcpy would copy too. */
+ * Here and down to the pop, some may be padding or a union's unused part, which memcpy would copy too. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -82,7 +82,6 @@ BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
 {
     return from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
 }
-#pragma GCC diagnostic pop
 #endif
 
 BATON_INLINE uint64_t baton_copy_read_pair(const unsigned char *from)
@@ -115,6 +114,10 @@ BATON_INLINE void baton_copy_words_in(unsigned char *to, const unsigned char *fr
         baton_copy(to + bytes - 4, &half, 4);
     }
 }
+
+#ifndef __clang__
+#pragma GCC diagnostic pop
+#endif
 
 BATON_INLINE void baton_copy_words_out(unsigned char *to, const unsigned char *from, size_t bytes)
 {
