@@ -176,6 +176,29 @@ static void priority_travels_through_nested_calls(void)
     BATON_CHECK(value == 16 && priority_while_serving == MIDDLE);
 }
 
+static void reply_and_poll(void *unused)
+{
+    uint32_t value = 0;
+    (void)unused;
+    CHECK_OK(doubler_accept(&front, &value, BATON_FOREVER));
+    start(1, call_and_note, LOW);
+    BATON_CHECK_EQ(doubler_reply_and_accept(&front, &value, &value, (baton_deadline)value), BATON_TIMEOUT);
+    note_me();
+}
+
+/* The request is the server's deadline. Had it given way to its equal, it would have had a call to accept. */
+static void a_server_that_does_not_wait_keeps_its_turn(void)
+{
+    for (uint32_t passed = 0; passed < 2; passed++) {
+        uint32_t value = passed != 0 ? (uint32_t)baton_now() : (uint32_t)BATON_NO_WAIT;
+        start(0, reply_and_poll, LOW);
+        CHECK_OK(doubler_call(&front, &value, &value, BATON_FOREVER));
+        let_others_run();
+        CHECK_NOTES("a");
+        baton_task_delete(&workers[1]);
+    }
+}
+
 static struct mirror pages;
 
 static void invert_pages(void *unused)
@@ -214,5 +237,6 @@ void run_tests(void)
     RUN(ending_the_server_fails_its_calls);
     RUN(either_side_may_end_before_the_caller_has_queued);
     RUN(priority_travels_through_nested_calls);
+    RUN(a_server_that_does_not_wait_keeps_its_turn);
     RUN(large_messages_travel_whole);
 }

@@ -176,6 +176,9 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_service_reply_and_accept(
     if (baton_rt_service_undisturbed_locked(service, reply_bytes)) {
         baton_rt_service_reply_locked(service, reply, reply_bytes, word_aligned);
         status = baton_rt_service_idle(service, request, deadline, saved);
+    } else if (deadline != BATON_FOREVER && deadline <= baton_kernel.now) {
+        /* A server that will not wait must keep its turn among its equals. */
+        (void)baton_rt_service_answer(service, reply, reply_bytes, saved);
     } else {
         status = baton_rt_service_answer_and_idle(service, reply, reply_bytes, request, deadline, saved);
     }
