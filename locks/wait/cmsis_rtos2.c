@@ -177,6 +177,10 @@ baton_status baton_sleep_while(const baton_atomic_u32 *word, uint32_t expected, 
 void baton_wake_one(const baton_atomic_u32 *word)
 {
     (void)wake_first(word);
+    /* That passed over any sleeper that is due, whose waker may stay preempted for long. */
+    if (some_are_due) {
+        wake_those_due();
+    }
 }
 
 /* Only those asleep now: one that outranks us and goes back to sleep would keep us here for ever. */

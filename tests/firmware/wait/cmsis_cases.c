@@ -3,6 +3,7 @@
 
 #include <baton/channel.h>
 #include <baton/harness.h>
+#include <baton/wait.h>
 #include <cmsis_os2.h>
 
 #include <string.h>
@@ -97,6 +98,46 @@ static void a_preempted_sender_delays_no_select(void)
     finish(2);
 }
 
+static baton_atomic_u32 generation;
+
+static void count_generations(void *unused)
+{
+    (void)unused;
+    for (uint32_t seen = 0; seen != UINT32_MAX; received = seen) {
+        (void)baton_sleep_while(&generation, seen, BATON_FOREVER);
+        seen = baton_load(&generation, BATON_RELAXED);
+    }
+}
+
+static void cut_in_and_wake_one(void *unused)
+{
+    (void)unused;
+    while (osThreadFlagsWait(3, osFlagsWaitAny, osWaitForever) == 1) {
+        const uint32_t next = baton_fetch_add(&generation, 1U, BATON_RELAXED) + 1;
+        baton_wake_one(&generation);
+        BATON_CHECK_EQ(received, next);
+        cut_ins++;
+    }
+}
+
+static void a_preempted_wake_of_all_delays_no_wake_of_one(void)
+{
+    cut_ins = 0;
+    start(0, count_generations, NULL, osPriorityRealtime);
+    start(1, cut_in_and_wake_one, NULL, osPriorityHigh);
+    for (uint32_t delay = 0; delay < SWEEP_INSTRUCTIONS; delay++) {
+        baton_alarm_start(ALARM_NS, wake_second_sender, BATON_IRQ_NORMAL);
+        baton_delay_instructions(delay);
+        baton_wake_all(&generation);
+        while (cut_ins == delay) {
+        }
+    }
+    (void)osThreadFlagsSet(threads[1], 2);
+    baton_store(&generation, UINT32_MAX, BATON_RELAXED);
+    baton_wake_all(&generation);
+    finish(2);
+}
+
 static void receive_and_count(void *channel)
 {
     uint32_t item = 0;
@@ -140,6 +181,7 @@ static void one_interrupt_sets_few_flags_and_wakes_everyone(void)
 
 const struct contract_case cmsis_cases[] = {
     CONTRACT_ALONE(a_preempted_sender_delays_no_select),
+    CONTRACT_ALONE(a_preempted_wake_of_all_delays_no_wake_of_one),
     CONTRACT_ALONE(one_interrupt_sets_few_flags_and_wakes_everyone),
     {NULL, NULL, false},
 };
