@@ -226,8 +226,9 @@ static void serve(void *unused)
 static void call_and_lock(void *unused)
 {
     (void)unused;
-    for (served = 0; served < 2; served++) {
-        BATON_CHECK_EQ(echoes_call(&service, &outgoing, &incoming, baton_now() + LONG_TICKS), BATON_OK);
+    for (served = 0; served < 3; served++) {
+        const baton_deadline deadline = served < 2 ? baton_now() + LONG_TICKS : BATON_FOREVER;
+        BATON_CHECK_EQ(echoes_call(&service, &outgoing, &incoming, deadline), BATON_OK);
     }
     BATON_CHECK_EQ(baton_rt_mutex_lock(&links[0], baton_now() + LONG_TICKS), BATON_OK);
     baton_rt_mutex_unlock(&links[0]);
@@ -235,7 +236,7 @@ static void call_and_lock(void *unused)
     baton_task_suspend(baton_task_self());
 }
 
-/* A task lends its priority to a server and then to a mutex's holder, each time with a timeout. */
+/* A task lends its priority to a server, with a timeout and without, and then to a mutex's holder. */
 static void lending(void)
 {
     BATON_CHECK_EQ(baton_rt_mutex_lock(&links[0], BATON_FOREVER), BATON_OK);
@@ -245,7 +246,7 @@ static void lending(void)
     baton_rt_mutex_unlock(&links[0]);
     end_of_scene();
     delete_crowd(2);
-    BATON_CHECK(served == 3 && rig_is_message(&incoming, outgoing.serial));
+    BATON_CHECK(served == 4 && rig_is_message(&incoming, outgoing.serial));
 }
 
 /* Each message of the second half passes some of the first. */
