@@ -39,6 +39,11 @@ static baton_status init(struct baton_channel *channel, bool ordered, void *memo
         .capacity = (uint32_t)capacity,
         .ring_item_size = BATON_RT_RING_ITEM_SIZE(ordered, item_size),
     };
+    /* A slot's first use would otherwise take a claim, even for a small item. */
+    while (baton_rt_is_slotted(channel) && channel->state->fifo.head != capacity) {
+        struct baton_rt_slot_book *const book = baton_rt_book_of(channel);
+        baton_rt_slot_give_locked(book, baton_rt_slot_take_new_locked(book, channel->item_size));
+    }
     return BATON_OK;
 }
 

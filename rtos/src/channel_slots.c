@@ -107,8 +107,7 @@ baton_status baton_rt_claim_free_slot(struct baton_rt_claim *claim, baton_critic
         if (book->state.fifo.head == capacity) {
             return baton_rt_wait(&book->senders, BATON_WAITS_TO_SEND, claim, deadline, saved);
         }
-        claim->slot =
-            (void *)((unsigned char *)(book + 1) + book->state.fifo.head++ * BATON_RT_SLOT_BYTES(item_size));
+        claim->slot = baton_rt_slot_take_new_locked(book, item_size);
     }
     baton_critical_exit(saved);
     return closed ? BATON_CLOSED : BATON_OK;

@@ -24,20 +24,18 @@ BATON_INLINE void baton_rt_replace_locked(const struct baton_task *self, struct 
     baton_rt_choose_locked(other);
 }
 
-/* The owner, if it is ready or alone in `idle`, and the running task would be its only waiter. Else NULL. */
-BATON_INLINE struct baton_task *baton_rt_direct_borrower_locked(const struct baton_lender *lender,
-                                                                const struct baton_wait_queue *idle)
+/* The owner, if it is ready and the running task would be its only waiter. Else NULL. */
+BATON_INLINE struct baton_task *baton_rt_direct_borrower_locked(const struct baton_lender *lender)
 {
     struct baton_task *const owner = lender->owner;
     const struct baton_task *const self = baton_kernel.running;
-    return owner != NULL && owner != self && lender->waiters.first == NULL &&
-                   (owner->waits_on == NULL || owner->waits_on == idle) &&
+    return owner != NULL && owner != self && lender->waiters.first == NULL && owner->waits_on == NULL &&
                    baton_rt_can_replace_locked(self, owner)
                ? owner
                : NULL;
 }
 
-/* Has the running task wait for that owner, which the caller has taken out of its list. */
+/* Has the running task wait for the owner, which the caller has taken out of its list. */
 BATON_INLINE void baton_rt_lend_directly_locked(struct baton_lender *lender, struct baton_task *owner)
 {
     struct baton_task *const self = baton_kernel.running;

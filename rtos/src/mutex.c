@@ -14,7 +14,7 @@ baton_status baton_rt_mutex_contend(struct baton_rt_mutex *mutex, baton_critical
     baton_rt_check(owner != baton_kernel.running || deadline == BATON_NO_WAIT,
                    "a task locked a mutex that it already holds");
     baton_rt_describe_wait_locked(BATON_WAITS_MUTEX, NULL);
-    struct baton_task *const borrower = baton_rt_direct_borrower_locked(&mutex->lender, NULL);
+    struct baton_task *const borrower = baton_rt_direct_borrower_locked(&mutex->lender);
     if (borrower != NULL && deadline > baton_kernel.now) {
         const struct baton_task *const self = baton_kernel.running;
         baton_rt_withdraw_locked(borrower);

@@ -83,8 +83,10 @@ baton_status baton_rt_service_queue(struct baton_rt_service *service, struct bat
 
     service->undisturbed = NULL;
     baton_rt_describe_wait_locked(BATON_WAITS_REPLY, call);
-    struct baton_task *const server =
-        baton_rt_direct_borrower_locked(&service->callers, &service->idle_server);
+    /* Nobody waits for a server that is idle. */
+    struct baton_task *const server = idle == NULL ? baton_rt_direct_borrower_locked(&service->callers)
+                                      : baton_rt_can_replace_locked(self, idle) ? idle
+                                                                                : NULL;
     if (server == NULL || deadline <= baton_kernel.now) {
         return join_callers(service, saved, deadline);
     }

@@ -93,6 +93,14 @@ BATON_INLINE bool baton_rt_slots_exhausted_locked(const struct baton_channel *ch
     return baton_rt_book_of(channel)->free == NULL && channel->state->fifo.head == channel->capacity;
 }
 
+/* The next slot that has never been used. There must be one. */
+BATON_INLINE struct baton_rt_slot *baton_rt_slot_take_new_locked(struct baton_rt_slot_book *book,
+                                                                 uint32_t item_size)
+{
+    const size_t offset = book->state.fifo.head++ * BATON_RT_SLOT_BYTES(item_size);
+    return (struct baton_rt_slot *)(void *)((unsigned char *)(book + 1) + offset);
+}
+
 BATON_INLINE void baton_rt_slot_give_locked(struct baton_rt_slot_book *book, struct baton_rt_slot *slot)
 {
     slot->next = book->free;
