@@ -3,6 +3,9 @@
 # An MPS2 loads its program from its USB drive at each boot. This copies the image there, names it in the
 # FPGA image's images.txt (the first one found is kept as images.bak), and asks the board to reboot.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 3 "$@"
 
 readonly fpga_image=$1 address=$2 elf=$3
 readonly drive=${DRIVE:-/media/$(id -un)/V2M_MPS2}

@@ -2,6 +2,9 @@
 # Usage: footprint.sh [--update] [CPU...]
 # Prints the flash and RAM that each primitive costs on each core, as Markdown. --update rewrites docs/footprint.md.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 0 "$@"
 cd "$(dirname "$0")/.."
 
 readonly PROBE=bench/firmware/footprint.c PAGE=docs/footprint.md MARK='<!-- scripts/footprint.sh --update writes the rest -->'

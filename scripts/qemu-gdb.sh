@@ -3,13 +3,16 @@
 # Starts QEMU halted, and GDB with baton's commands. They talk over a socket that only this user can reach, and
 # QEMU ends with GDB. The console's output comes to this terminal, unless SERIAL names a QEMU device such as pty.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 1 "$@"
 
 die() {
     echo "qemu-gdb.sh: $*" >&2
     exit 2
 }
 
-[[ $# -ge 1 && -n ${QEMU:-} ]] || die "run it through make qemu-gdb"
+[[ -n ${QEMU:-} ]] || die "run it through make qemu-gdb"
 command -v gdb-multiarch >/dev/null || die "gdb-multiarch is not installed; run scripts/setup.sh --all"
 readonly elf=$1
 shift

@@ -3,6 +3,9 @@
 # Runs one test or benchmark image and keeps its console output in LOG. Prints one line if it passes, and what
 # it said if it does not. An image may spin for QEMU_CPU_SECONDS, or sleep for ten times as long.
 set -uo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 3 "$@"
 
 readonly cpu_seconds=${QEMU_CPU_SECONDS:-20}
 readonly log_kib=16384

@@ -4,13 +4,16 @@
 # address from `tt`, and the variable for each other address. A return address whose call cannot have led to any
 # line above it was left on the stack by a call that has returned, and is marked as stale.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 1 "$@"
 
 die() {
     echo "resolve-addresses.sh: $*" >&2
     exit 2
 }
 
-(($# == 1 || $# == 2)) || die "usage: resolve-addresses.sh ELF [FILE]"
+(($# <= 2)) || die "usage: resolve-addresses.sh ELF [FILE]"
 readonly elf=$1 input=${2:-}
 [[ -z $input || (-r $input && ! -d $input) ]] || die "cannot read $input"
 [[ -z $input ]] || exec <"$input"

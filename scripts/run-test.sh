@@ -3,6 +3,9 @@
 # Runs one test program under a watchdog. Prints one line if it passes, and all its output if it fails.
 # The output also goes to the file that TEST_LOG names.
 set -uo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 2 "$@"
 
 readonly WATCHDOG_SECONDS=300
 name=${1#build/}

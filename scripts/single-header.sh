@@ -2,6 +2,9 @@
 # Usage: single-header.sh VERSION
 # Prints baton.h: the freestanding primitives and the channels, with their sources and every wait back end.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 1 "$@"
 cd "$(dirname "$0")/.."
 
 readonly ONE_WRITER=(spsc stream record_stream dma_stream circular_stream seqlock timer_wheel)

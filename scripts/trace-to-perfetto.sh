@@ -3,6 +3,9 @@
 # Turns the last event trace in a console log, from FILE or the standard input, into a timeline that
 # ui.perfetto.dev opens. Other lines in the log do no harm.
 set -euo pipefail
+# shellcheck source=scripts/usage.bash
+source "$(dirname "$0")/usage.bash"
+check_usage 0 "$@"
 
 if (($# > 1)) || [[ ${1:-} == -* ]]; then
     echo "usage: trace-to-perfetto.sh [FILE] >trace.json" >&2
