@@ -44,6 +44,20 @@ while read -r -u 3 cpu compiler level; do
 done 3< <(printf '%s\n' 'cortex-m0 gcc -O0' 'cortex-m3 gcc -Os' 'cortex-m0 gcc -O2' \
     'cortex-m3 clang -O0' 'cortex-m0 clang -Os' 'cortex-m3 clang -O2')
 
+# As C99 too, and with the layout that C11 gives.
+for compiler in gcc clang; do
+    # shellcheck disable=SC2086
+    "${COMPILER[$compiler]}" -mcpu=cortex-m3 ${FLAGS[$compiler]} -std=c99 -Wall -Wextra -Werror \
+        -DBATON_SINGLE_CORE -DBATON_WAIT_BARE_METAL -fsyntax-only app.c baton.c
+done
+for compiler in 'arm-none-eabi-gcc -mcpu=cortex-m0' 'riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32'; do
+    for standard in c99 c11; do
+        $compiler -std=$standard -ffreestanding -include dist/baton.h -xc -S -o $standard.s - \
+            <<<'int alignment = BATON_MAX_ALIGNMENT;'
+    done
+    diff <(grep '\.word' c99.s) <(grep '\.word' c11.s)
+done
+
 riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -ffreestanding -Os "${STRICT[@]}" \
     -DBATON_SINGLE_CORE -DBATON_WAIT_BARE_METAL -c baton.c
 arm-none-eabi-g++ -mcpu=cortex-m0 -mthumb -std=c++17 -ffreestanding "${STRICT[@]}" -DBATON_SINGLE_CORE \

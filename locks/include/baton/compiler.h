@@ -27,6 +27,13 @@
 #define BATON_ASSERT_COPYABLE(type) _Static_assert(sizeof(type) > 0, "the item type must be complete")
 #endif
 
+/* What malloc would give. Much firmware is built as C99, which lacks the name. */
+#if !defined(__cplusplus) && __STDC_VERSION__ < 201112L && (defined(__arm__) || defined(__riscv))
+#define BATON_MAX_ALIGNMENT __alignof__(long double)
+#else
+#define BATON_MAX_ALIGNMENT BATON_ALIGNOF(max_align_t)
+#endif
+
 /* Forced, so that a constant size or capacity reaches the algorithm at -Os too. Not at -O0, where it only
  * adds bulk. */
 #ifdef __OPTIMIZE__

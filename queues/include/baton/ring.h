@@ -28,8 +28,7 @@ struct baton_ring_label {
     uint32_t capacity;
 };
 
-#define BATON_RING_ALIGNMENT \
-    BATON_RING_MAX(BATON_ALIGNOF(struct baton_spsc_state), BATON_ALIGNOF(max_align_t))
+#define BATON_RING_ALIGNMENT BATON_RING_MAX(BATON_ALIGNOF(struct baton_spsc_state), BATON_MAX_ALIGNMENT)
 #define BATON_RING_LABEL_BYTES BATON_RING_ROUND_UP(sizeof(struct baton_ring_label), BATON_RING_ALIGNMENT)
 #define BATON_RING_STATE_BYTES                                                                             \
     BATON_RING_ROUND_UP(BATON_RING_MAX(sizeof(struct baton_spsc_state), sizeof(struct baton_multi_state)), \
@@ -39,12 +38,12 @@ struct baton_ring_label {
 /* Differs between builds that lay a ring out differently. The lowest two bits are left for the kind. */
 #define BATON_RING_SIGNATURE                                                   \
     ((uint32_t)(UINT32_C(0xBA000000) | sizeof(struct baton_spsc_state) << 12 | \
-                BATON_ALIGNOF(max_align_t) << 3 BATON_IF_STATS(| 4)))
+                BATON_MAX_ALIGNMENT << 3 BATON_IF_STATS(| 4)))
 
 /* The size of a type is a multiple of its alignment, so this suits any type that malloc would. */
 BATON_INLINE size_t baton_ring_item_align(size_t item_size)
 {
-    return BATON_RING_MIN(item_size & (0 - item_size), BATON_ALIGNOF(max_align_t));
+    return BATON_RING_MIN(item_size & (0 - item_size), BATON_MAX_ALIGNMENT);
 }
 
 BATON_INLINE size_t baton_ring_padding(const void *memory)

@@ -11,8 +11,8 @@
 
 #include <baton/detail/ring_copy.h>
 
-#define BATON_MULTI_NUMBER_BYTES(size, align, capacity)                               \
-    (((size) > BATON_MASKED_COPY_MAX_BYTES || (align) > BATON_ALIGNOF(max_align_t)) * \
+#define BATON_MULTI_NUMBER_BYTES(size, align, capacity)                        \
+    (((size) > BATON_MASKED_COPY_MAX_BYTES || (align) > BATON_MAX_ALIGNMENT) * \
      BATON_RING_ROUND_UP(sizeof(uint32_t) * (size_t)(capacity), align))
 #define BATON_MULTI_BYTES(size, align, capacity) \
     (BATON_MULTI_NUMBER_BYTES(size, align, capacity) + (size_t)(size) * (size_t)(capacity))

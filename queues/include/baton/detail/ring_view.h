@@ -54,7 +54,7 @@ struct baton_ring {
 /* Links a reserve to its commit, or an acquire to its release. It must stay where it is in between. */
 struct baton_claim {
 #ifdef BATON_SINGLE_CORE
-    BATON_ALIGNAS(BATON_ALIGNOF(max_align_t)) unsigned char item[BATON_MASKED_COPY_MAX_BYTES];
+    BATON_ALIGNAS(BATON_MAX_ALIGNMENT) unsigned char item[BATON_MASKED_COPY_MAX_BYTES];
 #endif
     uint32_t position;
 };
