@@ -86,7 +86,7 @@ BATON_INLINE void baton_copy_ragged(unsigned char *to, const unsigned char *from
         !BATON_COPY_UNALIGNED_WORDS && baton_are_whole_words(to, from, 0) ? bytes / 4 * 4 : 0;
     while (bytes != word_bytes) {
         bytes--;
-        to[bytes] = from[bytes];
+        baton_copy(to + bytes, from + bytes, 1);
         baton_compiler_fence();
     }
     while (bytes != 0) {
