@@ -78,9 +78,20 @@ BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
+BATON_INLINE uint32_t baton_copy_join_bytes(const unsigned char *from)
 {
     return from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
+}
+
+/* GCC cannot join the bytes of a float or a double. The two results are always equal, and it sees that where
+ * the whole read is served as well as its bytes are. */
+BATON_INLINE uint32_t baton_copy_read_half(const unsigned char *from)
+{
+    uint32_t half;
+    baton_copy(&half, from, 4);
+    const uint32_t joined = baton_copy_join_bytes(from);
+    const uint32_t rejoined = baton_copy_join_bytes((const unsigned char *)&half);
+    return __builtin_constant_p(rejoined == joined) ? half : joined;
 }
 #endif
 
