@@ -29,6 +29,7 @@ BATON_SPSC_DEFINE(ring, union block *, RACE_CAPACITY)
 struct queue {
     struct ring ring;
     BENCH_ISOLATED struct ck_stack stack;
+    BENCH_ISOLATED struct ck_stack taken; /* the producer's own */
     BENCH_ISOLATED struct pool pool;
 };
 
@@ -42,11 +43,20 @@ static void *race_create(struct bench_sample *sample, const struct race_work *wo
     return queue;
 }
 
+/* A lone allocator does best to take the whole stack at once. */
+RACE_INLINE union block *take(struct queue *queue)
+{
+    if (CK_STACK_ISEMPTY(&queue->taken)) {
+        queue->taken.head = ck_stack_batch_pop_upmc(&queue->stack);
+    }
+    return (union block *)ck_stack_pop_npsc(&queue->taken);
+}
+
 RACE_INLINE bool race_push(struct race_port port, const struct race_message *message)
 {
     struct queue *queue = port.queue;
     union block *block = port.variant == POOL    ? pool_try_alloc(&queue->pool)
-                         : port.variant == STACK ? (union block *)ck_stack_pop_upmc(&queue->stack)
+                         : port.variant == STACK ? take(queue)
                                                  : malloc(sizeof *block);
     if (block == NULL) {
         return false;
