@@ -77,8 +77,8 @@ int main(void)
     struct line line = {0};
     char chunk[16];
     size_t size = 0;
-    puts("Type lines such as speed=42, and end to finish. Nothing is echoed.");
     baton_console_listen(on_byte, BATON_IRQ_NORMAL);
+    puts("Type lines such as speed=42, and end to finish. Nothing is echoed.");
     while (uart_recv(&received, chunk, 1, sizeof chunk, &size, BATON_FOREVER) == BATON_OK) {
         for (size_t i = 0; i < size; i++) {
             if (!parse(&line, chunk[i])) {

@@ -6,10 +6,16 @@ run() {
     local command
     command=$(user_make qemu-command APP="$1" BOARD="${BOARD:-mps2-an385}" FIRMWARE_BUILD="$scratch")
     # shellcheck disable=SC2086 # a command and its options
-    timeout 120 $command -serial stdio 2>/dev/null | tr -d '\r'
+    timeout 120 $command -serial stdio 2>/dev/null | sed --unbuffered 's/\r//g'
 }
 
-run uart_parser < <(printf '%s\r\n' speed=42 '' depth=-7 =1 speed=4x big=99999999999 "$(printf '%040d' 0)" end) \
+# An STM32's UART drops what arrives before it is enabled.
+type_at_prompt() {
+    while [[ -d $scratch && ! -s $scratch/said ]]; do sleep 0.1; done
+    printf '%s\r\n' "$@"
+}
+
+run uart_parser < <(type_at_prompt speed=42 '' depth=-7 =1 speed=4x big=99999999999 "$(printf '%040d' 0)" end) \
     >"$scratch/said"
 diff <(tail -n +2 "$scratch/said") - <<'END'
 speed is 42
