@@ -22,6 +22,6 @@ clean: ## remove build/
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-	    awk -F'|' '{ printf "  make %-14s %s\n", $$1, $$2 }'
+	    awk -F'|' '{ printf "  make %-16s %s\n", $$1, $$2 }'
 
 -include $(call find,$(BUILD),%.d)

@@ -32,10 +32,9 @@ RUN_TEST = @scripts/run-test.sh
 .SECONDEXPANSION:
 test-variant: $$(addsuffix .run,$$(RUNNABLE)) ## run the unit tests and examples of one VARIANT
 
-test-scripts: $$(addsuffix .run,$$(call only,$$(filter-out tests/cross/%,$$(SCRIPT_TESTS))))
+test-scripts: $$(addsuffix .run,$$(call only,$$(filter-out tests/cross/%,$$(SCRIPT_TESTS)))) ## run the script tests
 
-# These need cross compilers or an emulator.
-test-cross: $$(addsuffix .run,$$(call only,$$(filter tests/cross/%,$$(SCRIPT_TESTS))))
+test-cross: $$(addsuffix .run,$$(call only,$$(filter tests/cross/%,$$(SCRIPT_TESTS)))) ## run the script tests that need cross compilers or an emulator
 
 test-variant-%: FORCE
 	@$(MAKE) VARIANT=$* test-variant
