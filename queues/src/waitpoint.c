@@ -31,6 +31,13 @@ static void set_beacon(struct baton_beacon *beacon)
     beacon->set(beacon);
 }
 
+/* The last step of a close cannot reach the beacon, so it stays set from the first until that one. After it,
+ * only a send that is still under way can keep the choice from being ready, and that rings when it ends. */
+static bool is_closing(const struct baton_doorbell *bell)
+{
+    return baton_doorbell_is_closed(bell) && !baton_doorbell_is_raised(bell, BATON_DOORBELL_FINISHED);
+}
+
 /* Clears first, so that whatever happens after the look sets it again. */
 static void refresh_beacon(struct baton_beacon *beacon)
 {
@@ -41,8 +48,7 @@ static void refresh_beacon(struct baton_beacon *beacon)
         return;
     }
     watch_bell(beacon->point, 0);
-    /* The last step of a close cannot reach the beacon, so it stays set from the first. */
-    if (baton_doorbell_is_closed(&beacon->point->bell) || beacon->choice.poll(&beacon->choice, NULL)) {
+    if (is_closing(&beacon->point->bell) || beacon->choice.poll(&beacon->choice, NULL)) {
         beacon->set(beacon);
     }
 }

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <baton/channel.h>
+#include <baton/channel_in_place.h>
 #include <baton/descriptor.h>
 
 #include <errno.h>
@@ -79,6 +79,36 @@ START_TEST(shows_what_came_before_it_was_opened)
     }
     ck_assert_int_eq(baton_descriptor_open(&descriptor, inbox_can_recv(&inbox)), BATON_OK);
     ck_assert(is_readable());
+    baton_descriptor_close(&descriptor);
+}
+END_TEST
+
+/* Until the commit there is nothing to receive and no close to report, so a poller must be able to sleep. */
+START_TEST(a_close_waits_quietly_for_an_open_reserve)
+{
+    static const enum baton_ring_kind kinds[] = {BATON_RING_SPSC, BATON_RING_MPSC, BATON_RING_MPMC};
+    static unsigned char memory[4096];
+    struct baton_channel channel;
+    struct baton_claim claim;
+    void *slot = NULL;
+    uint32_t value = 0;
+    size_t chosen = 0;
+    ck_assert_int_eq(baton_channel_init(&channel, kinds[_i], memory, sizeof memory, sizeof value, 4),
+                     BATON_OK);
+    const struct baton_choice choice = baton_channel_can_recv(&channel);
+    ck_assert_int_eq(baton_descriptor_open(&descriptor, choice), BATON_OK);
+    ck_assert_int_eq(baton_channel_reserve(&channel, &claim, &slot, BATON_NO_WAIT), BATON_OK);
+    baton_channel_close(&channel);
+
+    ck_assert_int_eq(baton_channel_recv(&channel, &value, BATON_NO_WAIT), BATON_TIMEOUT);
+    ck_assert_int_eq(baton_select(&choice, 1, &chosen, baton_after_ms(1)), BATON_TIMEOUT);
+    ck_assert(!is_readable());
+
+    *(uint32_t *)slot = 7;
+    baton_channel_commit(&channel, &claim);
+    ck_assert(is_readable());
+    ck_assert(baton_channel_recv(&channel, &value, BATON_NO_WAIT) == BATON_OK && value == 7);
+    ck_assert(baton_channel_recv(&channel, &value, BATON_NO_WAIT) == BATON_CLOSED && is_readable());
     baton_descriptor_close(&descriptor);
 }
 END_TEST
@@ -188,6 +218,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, shows_items_until_a_receive_times_out);
     tcase_add_test(tests, shows_room_until_a_send_times_out);
     tcase_add_loop_test(tests, shows_what_came_before_it_was_opened, 0, 2);
+    tcase_add_loop_test(tests, a_close_waits_quietly_for_an_open_reserve, 0, 3);
     tcase_add_test(tests, a_refusal_says_why_and_leaves_nothing_open);
     tcase_add_test(tests, closing_the_file_is_a_broken_contract);
     tcase_add_loop_test(tests, drives_epoll, 0, 2);

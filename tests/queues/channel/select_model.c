@@ -55,6 +55,21 @@ static void close_lone(void)
     lone_close(world.lone);
 }
 
+static void close_open(void)
+{
+    open_floor_close(world.open_floor);
+}
+
+static void offer_lone(void)
+{
+    MODEL_REQUIRE(lone_send(world.lone, &message, BATON_NO_WAIT) != BATON_TIMEOUT);
+}
+
+static void offer_open(void)
+{
+    MODEL_REQUIRE(open_floor_send(world.open_floor, &message, BATON_NO_WAIT) != BATON_TIMEOUT);
+}
+
 static size_t choose(const struct baton_choice *choices, size_t count)
 {
     size_t chosen = SIZE_MAX;
@@ -72,6 +87,12 @@ static baton_status poll_open(void)
 {
     uint32_t got;
     return open_floor_recv(world.open_floor, &got, BATON_NO_WAIT);
+}
+
+static void offer_and_take_open(void)
+{
+    offer_open();
+    (void)poll_open();
 }
 
 static void select_two(void)
@@ -136,9 +157,8 @@ static void darken(struct baton_beacon *beacon)
     (void)baton_exchange(light_of(beacon), 0U, BATON_ACQ_REL);
 }
 
-static struct lamp *open_lamp(void)
+static struct lamp *open_lamp(struct baton_choice choice)
 {
-    const struct baton_choice choice = lone_can_recv(world.lone);
     struct lamp *lamp = calloc(1, sizeof *lamp);
     lamp->beacon = (struct baton_beacon){.set = light, .clear = darken, .choice = choice};
     (void)choice.poll(&choice, &(struct baton_watcher){.beacon = &lamp->beacon});
@@ -152,14 +172,15 @@ static void close_lamp(struct lamp *lamp)
     free(lamp);
 }
 
-static void watch_lamp(baton_status wanted, uint32_t times)
+static void watch_lamp(struct baton_choice choice, baton_status (*poll)(void), baton_status wanted,
+                       uint32_t times)
 {
-    struct lamp *lamp = open_lamp();
+    struct lamp *lamp = open_lamp(choice);
     while (times != 0) {
         while (baton_fetch_or(&lamp->lit, 0U, BATON_ACQUIRE) == 0) {
             (void)baton_sleep_while(&lamp->lit, 0, BATON_FOREVER);
         }
-        times -= poll_lone() == wanted;
+        times -= poll() == wanted;
         baton_spin_hint();
     }
     close_lamp(lamp);
@@ -167,18 +188,23 @@ static void watch_lamp(baton_status wanted, uint32_t times)
 
 static void watch_for_two(void)
 {
-    watch_lamp(BATON_OK, 2);
+    watch_lamp(lone_can_recv(world.lone), poll_lone, BATON_OK, 2);
 }
 
 static void watch_for_close(void)
 {
-    watch_lamp(BATON_CLOSED, 1);
+    watch_lamp(lone_can_recv(world.lone), poll_lone, BATON_CLOSED, 1);
+}
+
+static void watch_for_open_close(void)
+{
+    watch_lamp(open_floor_can_recv(world.open_floor), poll_open, BATON_CLOSED, 1);
 }
 
 static void open_and_close_lamps(void)
 {
-    close_lamp(open_lamp());
-    close_lamp(open_lamp());
+    close_lamp(open_lamp(lone_can_recv(world.lone)));
+    close_lamp(open_lamp(lone_can_recv(world.lone)));
 }
 
 #define SCENARIO(words, ...)                                                                        \
@@ -192,6 +218,9 @@ const struct model_suite model_suite = {
             SCENARIO("a beacon comes and goes under a sender", open_and_close_lamps, send_lone),
             SCENARIO("a beacon shows each message", watch_for_two, send_lone_twice),
             SCENARIO("a beacon shows a close", watch_for_close, close_lone),
+            SCENARIO("a beacon's close races a lone sender", watch_for_close, close_lone, offer_lone),
+            SCENARIO("a beacon's close races shared ends", watch_for_open_close, close_open, offer_open,
+                     offer_and_take_open),
             SCENARIO("select sees a close, and frees", select_until_closed_and_free, close_lone),
             SCENARIO("select waits for room", select_for_room, recv_lone),
             SCENARIO("select on two channels", select_two, send_lone, send_open),
