@@ -80,6 +80,7 @@ static BATON_NOINLINE struct baton_ring ring_of(size_t item_size)
 
 DEFINE_CHECKS(1)
 DEFINE_CHECKS(12)
+DEFINE_CHECKS(16)
 DEFINE_CHECKS(22)
 DEFINE_CHECKS(40)
 DEFINE_CHECKS(100)
@@ -151,6 +152,7 @@ int main(void)
     check_union();
     check_1();
     check_12();
+    check_16();
     check_22();
     check_40();
     check_100();

@@ -108,6 +108,14 @@ BATON_INLINE void baton_copy_words_in(unsigned char *to, const unsigned char *fr
         baton_copy(to, from, bytes);
         return;
     }
+    if (bytes == 16) {
+        /* Gathering a lone vector costs more than the store that it saves. */
+        const uint64_t first = baton_copy_read_pair(from);
+        const uint64_t second = baton_copy_read_pair(from + 8);
+        baton_copy(to, &first, 8);
+        baton_copy(to + 8, &second, 8);
+        return;
+    }
 #pragma GCC unroll 16
     for (size_t at = 0; at < BATON_COPY_IN_WORDS_BYTES; at += 16) {
         if (at + 16 <= bytes) {
