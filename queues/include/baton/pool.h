@@ -22,7 +22,11 @@
 #include <baton/status.h>
 
 #define BATON_POOL_MAX_BLOCKS (UINT32_C(1) << 24)
-#define BATON_POOL_WORDS(count) (((count) + 31) / 32)
+
+/* Each word of 32 bits has its own cache line, or freeing would keep taking the line from allocating. */
+#define BATON_POOL_SPACING ((BATON_CACHE_LINE + 3) / 4)
+#define BATON_POOL_GROUPS(count) (((count) + 31) / 32)
+#define BATON_POOL_WORDS(count) (BATON_POOL_GROUPS(count) * BATON_POOL_SPACING)
 
 struct baton_pool_state {
     baton_atomic_u32 next_word;
@@ -34,7 +38,7 @@ struct baton_pool_state {
  * nothing. */
 struct baton_pool {
     struct baton_pool_state *state;
-    baton_atomic_u32 *used; /* a bit for each block */
+    baton_atomic_u32 *used; /* a bit for each block, in words that are BATON_POOL_SPACING apart */
     unsigned char *blocks;
     size_t block_bytes;
     uint32_t count;
@@ -68,18 +72,23 @@ BATON_INLINE size_t baton_pool_index_of(const struct baton_pool *pool, const voi
     return ((uintptr_t)block - (uintptr_t)pool->blocks) / pool->block_bytes;
 }
 
+BATON_INLINE baton_atomic_u32 *baton_pool_bits(const struct baton_pool *pool, size_t word)
+{
+    return &pool->used[word * BATON_POOL_SPACING];
+}
+
 /* Takes a free block among the 32 that `word` records. */
 BATON_INLINE void *baton_pool_take_from(const struct baton_pool *pool, uint32_t word)
 {
     const uint32_t blocks_left = pool->count - word * 32;
     const uint32_t real = blocks_left < 32 ? (UINT32_C(1) << blocks_left) - 1 : UINT32_MAX;
-    uint32_t used = baton_load(&pool->used[word], BATON_RELAXED);
+    uint32_t used = baton_load(baton_pool_bits(pool, word), BATON_RELAXED);
 
     while ((used & real) != real) {
         /* Adding one carries into the lowest clear bit. */
         const uint32_t taken = used | (used + 1);
         /* Acquire, pairs with the release in baton_pool_free: the last owner has finished with the block. */
-        if (baton_cas_weak(&pool->used[word], &used, taken, BATON_ACQUIRE, BATON_RELAXED)) {
+        if (baton_cas_weak(baton_pool_bits(pool, word), &used, taken, BATON_ACQUIRE, BATON_RELAXED)) {
             return baton_pool_block_at(pool, word * 32 + (uint32_t)__builtin_ctz(~used));
         }
     }
@@ -88,7 +97,7 @@ BATON_INLINE void *baton_pool_take_from(const struct baton_pool *pool, uint32_t 
 
 BATON_INLINE BATON_MUST_CHECK void *baton_pool_try_alloc(const struct baton_pool *pool)
 {
-    const uint32_t words = BATON_POOL_WORDS(pool->count);
+    const uint32_t words = BATON_POOL_GROUPS(pool->count);
     const uint32_t first = words > 1 ? baton_load(&pool->state->next_word, BATON_RELAXED) : 0;
     uint32_t word = first;
 
@@ -118,7 +127,7 @@ BATON_INLINE baton_status baton_pool_free(const struct baton_pool *pool, const v
     /* Counted before the block is free, so that the count never passes the pool's size. */
     BATON_IF_STATS((void)baton_fetch_sub(&pool->state->in_use, 1, BATON_RELAXED);)
     /* Release, pairs with the acquire in baton_pool_take_from. */
-    if ((baton_fetch_and(&pool->used[index / 32], ~bit, BATON_RELEASE) & bit) == 0) {
+    if ((baton_fetch_and(baton_pool_bits(pool, index / 32), ~bit, BATON_RELEASE) & bit) == 0) {
         BATON_IF_STATS((void)baton_fetch_add(&pool->state->in_use, 1, BATON_RELAXED);)
         return BATON_INVALID;
     }
@@ -129,8 +138,8 @@ BATON_INLINE baton_status baton_pool_free(const struct baton_pool *pool, const v
 BATON_INLINE size_t baton_pool_available(const struct baton_pool *pool)
 {
     size_t available = pool->count;
-    for (uint32_t word = 0; word < BATON_POOL_WORDS(pool->count); word++) {
-        available -= (size_t)__builtin_popcount(baton_load(&pool->used[word], BATON_RELAXED));
+    for (uint32_t word = 0; word < BATON_POOL_GROUPS(pool->count); word++) {
+        available -= (size_t)__builtin_popcount(baton_load(baton_pool_bits(pool, word), BATON_RELAXED));
     }
     return available;
 }

@@ -10,12 +10,17 @@
 #include <sched.h>
 #include <stdlib.h>
 
-enum { POOL, STACK, MALLOC };
+enum { POOL, STACK, MALLOC, SHARED_STACK };
 
 static const struct race_contender race_contenders[] = {
-    [POOL] = {"baton-pool", BENCH_BATON, RACE_SPSC, RACE_POLLS, RACE_BY_POINTER ", catches a double free"},
+    [POOL] = {"baton-pool", BENCH_BATON, RACE_SPSC, RACE_POLLS,
+              RACE_BY_POINTER ", any thread allocates, catches a double free"},
     [STACK] = {"ck_stack", BENCH_PEER, RACE_SPSC, RACE_POLLS, RACE_BY_POINTER ", one thread allocates"},
     [MALLOC] = {"malloc", BENCH_BASELINE, RACE_SPSC, RACE_POLLS, RACE_BY_POINTER},
+#ifdef CK_F_STACK_POP_MPMC /* needs a double-word compare-and-swap */
+    [SHARED_STACK] = {"ck_stack-mpmc", BENCH_PEER, RACE_SPSC, RACE_POLLS,
+                      RACE_BY_POINTER ", any thread allocates"},
+#endif
 };
 
 union block {
@@ -37,16 +42,21 @@ static void *race_create(struct bench_sample *sample, const struct race_work *wo
 {
     struct queue *queue = bench_alloc(sample, sizeof *queue);
     (void)work;
-    for (size_t i = 0; variant == STACK && i < RACE_CAPACITY; i++) {
+    for (size_t i = 0; (variant == STACK || variant == SHARED_STACK) && i < RACE_CAPACITY; i++) {
         ck_stack_push_spnc(&queue->stack, &pool_block_at(&queue->pool, i)->entry);
     }
     return queue;
 }
 
-/* A lone allocator does best to take the whole stack at once. */
-RACE_INLINE union block *take(struct queue *queue)
+RACE_INLINE union block *take(struct queue *queue, unsigned variant)
 {
-    if (CK_STACK_ISEMPTY(&queue->taken)) {
+#ifdef CK_F_STACK_POP_MPMC
+    if (variant == SHARED_STACK) {
+        return (union block *)ck_stack_pop_mpmc(&queue->stack);
+    }
+#endif
+    /* A lone allocator does best to take the whole stack at once. */
+    if (variant == STACK && CK_STACK_ISEMPTY(&queue->taken)) {
         queue->taken.head = ck_stack_batch_pop_upmc(&queue->stack);
     }
     return (union block *)ck_stack_pop_npsc(&queue->taken);
@@ -55,9 +65,9 @@ RACE_INLINE union block *take(struct queue *queue)
 RACE_INLINE bool race_push(struct race_port port, const struct race_message *message)
 {
     struct queue *queue = port.queue;
-    union block *block = port.variant == POOL    ? pool_try_alloc(&queue->pool)
-                         : port.variant == STACK ? take(queue)
-                                                 : malloc(sizeof *block);
+    union block *block = port.variant == POOL     ? pool_try_alloc(&queue->pool)
+                         : port.variant == MALLOC ? malloc(sizeof *block)
+                                                  : take(queue, port.variant);
     if (block == NULL) {
         return false;
     }
@@ -79,10 +89,10 @@ RACE_INLINE bool race_pop(struct race_port port, struct race_message *message)
     *message = block->message;
     if (port.variant == POOL) {
         pool_free(&queue->pool, block);
-    } else if (port.variant == STACK) {
-        ck_stack_push_upmc(&queue->stack, &block->entry);
-    } else {
+    } else if (port.variant == MALLOC) {
         free(block);
+    } else {
+        ck_stack_push_mpmc(&queue->stack, &block->entry);
     }
     return true;
 }
