@@ -77,11 +77,24 @@ BATON_INLINE baton_atomic_u32 *baton_pool_bits(const struct baton_pool *pool, si
     return &pool->used[word * BATON_POOL_SPACING];
 }
 
+BATON_INLINE bool baton_pool_is_block(const struct baton_pool *pool, const void *block)
+{
+    const size_t index = baton_pool_index_of(pool, block);
+    const uintptr_t offset = (uintptr_t)block - (uintptr_t)pool->blocks;
+    return index < pool->count && index * pool->block_bytes == offset;
+}
+
+/* The bits of `word` that stand for blocks. */
+BATON_INLINE uint32_t baton_pool_real_bits(const struct baton_pool *pool, uint32_t word)
+{
+    const uint32_t blocks_left = pool->count - word * 32;
+    return blocks_left < 32 ? (UINT32_C(1) << blocks_left) - 1 : UINT32_MAX;
+}
+
 /* Takes a free block among the 32 that `word` records. */
 BATON_INLINE void *baton_pool_take_from(const struct baton_pool *pool, uint32_t word)
 {
-    const uint32_t blocks_left = pool->count - word * 32;
-    const uint32_t real = blocks_left < 32 ? (UINT32_C(1) << blocks_left) - 1 : UINT32_MAX;
+    const uint32_t real = baton_pool_real_bits(pool, word);
     uint32_t used = baton_load(baton_pool_bits(pool, word), BATON_RELAXED);
 
     while ((used & real) != real) {
@@ -118,10 +131,10 @@ BATON_INLINE BATON_MUST_CHECK void *baton_pool_try_alloc(const struct baton_pool
 
 BATON_INLINE baton_status baton_pool_free(const struct baton_pool *pool, const void *block)
 {
-    const size_t index = baton_pool_index_of(pool, block);
-    if (index >= pool->count || baton_pool_block_at(pool, index) != block) {
+    if (!baton_pool_is_block(pool, block)) {
         return BATON_INVALID;
     }
+    const size_t index = baton_pool_index_of(pool, block);
     const uint32_t bit = UINT32_C(1) << index % 32;
 
     /* Counted before the block is free, so that the count never passes the pool's size. */

@@ -5,11 +5,16 @@
 
 #include <string.h>
 
-enum { RANKED = 7, LONG = 40 };
+enum { RANKED = 7, LONG = 40, MANY = 70 };
+
+struct triple {
+    uint8_t bytes[3];
+};
 
 BATON_CHANNEL_DEFINE(ranked, priority, uint32_t, RANKED)
 BATON_CHANNEL_DEFINE(longs, mpmc, uint32_t, LONG)
 BATON_RT_POOL_DEFINE(blocks, uint64_t, 2)
+BATON_RT_POOL_DEFINE(triples, struct triple, MANY)
 BATON_RT_MAILBOX_DEFINE(readings, uint64_t)
 BATON_STREAM_CHANNEL_DEFINE(serial, 16)
 
@@ -138,6 +143,39 @@ static void pool_hands_a_freed_block_to_the_best_waiter(void)
     BATON_CHECK_EQ(blocks_available(&pool), 1);
 }
 
+/* Three words of bitmap, the last partly used. The pool stays nearly full, so most searches move on. */
+static void pool_gives_each_block_to_one_owner(void)
+{
+    static struct triples many;
+    bool held[MANY] = {false};
+    size_t count = 0;
+    uint32_t seed = 5;
+
+    for (uint32_t step = 0; step < 1500; step++) {
+        if (baton_test_random(&seed, 2) == 0) {
+            struct triple *block = NULL;
+            BATON_CHECK_EQ(triples_alloc(&many, &block, BATON_NO_WAIT),
+                           count < MANY ? BATON_OK : BATON_TIMEOUT);
+            if (count < MANY) {
+                const size_t index = (size_t)(block - many.blocks.blocks);
+                BATON_CHECK(index < MANY && !held[index]);
+                held[index] = true;
+                count++;
+            }
+        } else {
+            const uint32_t offset = baton_test_random(&seed, 3 * MANY + 1);
+            const bool valid = offset % 3 == 0 && offset < 3 * MANY && held[offset / 3];
+            const void *const block = (const uint8_t *)many.blocks.blocks + offset;
+            BATON_CHECK_EQ(triples_free(&many, block), valid ? BATON_OK : BATON_INVALID);
+            if (valid) {
+                held[offset / 3] = false;
+                count--;
+            }
+        }
+        BATON_CHECK_EQ(triples_available(&many), MANY - count);
+    }
+}
+
 static struct readings mailbox;
 static uint64_t reading;
 
@@ -241,6 +279,7 @@ void run_tests(void)
     RUN(typed_batches_keep_count_and_order);
     RUN(better_receiver_gets_a_batch_whole);
     RUN(pool_hands_a_freed_block_to_the_best_waiter);
+    RUN(pool_gives_each_block_to_one_owner);
     RUN(mailbox_gives_the_latest_value_once);
     RUN(select_takes_flags_semaphores_and_mailboxes);
     RUN(stream_wakes_its_reader_at_the_trigger_level);

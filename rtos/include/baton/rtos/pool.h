@@ -42,6 +42,23 @@ BATON_INLINE void *baton_rt_pool_find_promised(const struct baton_pool *blocks)
     return block;
 }
 
+/* Ends the critical section in which a block was promised. Inside it a plain store does for a swap: a search
+ * that was preempted loses its reservation, and looks again. */
+BATON_INLINE void *baton_rt_pool_unlock_and_find(const struct baton_pool *blocks, baton_critical_state saved)
+{
+    const bool one_word = __builtin_constant_p(blocks->count) && blocks->count <= 32;
+    const uint32_t word = one_word ? 0 : baton_load(&blocks->state->next_word, BATON_RELAXED);
+    const uint32_t used = baton_load(baton_pool_bits(blocks, word), BATON_RELAXED);
+    if (!one_word && BATON_UNLIKELY(used == baton_pool_real_bits(blocks, word))) {
+        baton_critical_exit(saved);
+        return baton_rt_pool_find_promised(blocks);
+    }
+    baton_store(baton_pool_bits(blocks, word), used | (used + 1), BATON_RELAXED);
+    baton_critical_exit(saved);
+    BATON_STATS_LEVEL(blocks->state, baton_fetch_add(&blocks->state->in_use, 1, BATON_RELAXED) + 1, true);
+    return baton_pool_block_at(blocks, word * 32 + (uint32_t)__builtin_ctz(~used));
+}
+
 BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_pool_alloc(struct baton_rt_pool *pool,
                                                                const struct baton_pool *blocks, void **block,
                                                                baton_deadline deadline)
@@ -50,8 +67,7 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_pool_alloc(struct baton_rt_p
         const baton_critical_state saved = baton_rt_enter_to_wait(deadline);
         if (BATON_LIKELY(pool->word < blocks->count)) {
             pool->word++;
-            baton_critical_exit(saved);
-            *block = baton_rt_pool_find_promised(blocks);
+            *block = baton_rt_pool_unlock_and_find(blocks, saved);
             return BATON_OK;
         }
         baton_critical_exit(saved);
@@ -67,13 +83,17 @@ BATON_INLINE BATON_MUST_CHECK baton_status baton_rt_pool_alloc(struct baton_rt_p
 BATON_INLINE baton_status baton_rt_pool_free(struct baton_rt_pool *pool, const struct baton_pool *blocks,
                                              const void *block)
 {
-    if (BATON_KERNEL_INLINE) {
+    if (BATON_KERNEL_INLINE && BATON_LIKELY(baton_pool_is_block(blocks, block))) {
+        const size_t index = baton_pool_index_of(blocks, block);
+        const uint32_t bit = UINT32_C(1) << index % 32;
         const baton_critical_state saved = baton_rt_enter();
-        if (BATON_LIKELY(pool->gate.waiters.first == NULL)) {
-            const baton_status status = baton_pool_free(blocks, block);
-            pool->word -= status == BATON_OK ? 1 : 0;
+        const uint32_t used = baton_load(baton_pool_bits(blocks, index / 32), BATON_RELAXED);
+        if (BATON_LIKELY(pool->gate.waiters.first == NULL && (used & bit) != 0)) {
+            baton_store(baton_pool_bits(blocks, index / 32), used ^ bit, BATON_RELAXED);
+            BATON_IF_STATS((void)baton_fetch_sub(&blocks->state->in_use, 1, BATON_RELAXED);)
+            pool->word--;
             baton_critical_exit(saved);
-            return status;
+            return BATON_OK;
         }
         baton_critical_exit(saved);
     }
