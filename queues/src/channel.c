@@ -124,3 +124,49 @@ void baton_channel_pass_on_item(baton_channel_brief brief)
     const struct baton_channel channel = baton_channel_of_brief(brief);
     baton_doorbell_pass_on(&channel.link->receivers.bell, can_recv, &channel);
 }
+
+#ifdef BATON_SINGLE_CORE
+
+BATON_INLINE struct baton_ring as_small(const struct baton_ring *ring)
+{
+    return baton_multi_narrow(ring, ring->ahead);
+}
+
+BATON_INLINE struct baton_ring as_spsc(const struct baton_ring *ring)
+{
+    struct baton_ring view = *ring;
+    view.kind = BATON_RING_SPSC;
+    return view;
+}
+
+BATON_INLINE struct baton_ring as_large(const struct baton_ring *ring)
+{
+    if (!baton_multi_is_large(ring)) {
+        __builtin_unreachable();
+    }
+    struct baton_ring view = *ring;
+    view.kind = BATON_RING_MPMC;
+    return view;
+}
+
+/* Each sort of ring has functions of its own, so that none pays for the tests and registers of another. */
+#define DEFINE_CALLS(sort)                                                                        \
+    baton_status baton_channel_send_##sort(const struct baton_channel *channel, const void *item, \
+                                           baton_deadline deadline)                               \
+    {                                                                                             \
+        const struct baton_channel view = {as_##sort(&channel->ring), channel->link};             \
+        return baton_channel_send_one(&view, true, item, deadline);                               \
+    }                                                                                             \
+    baton_status baton_channel_recv_##sort(const struct baton_channel *channel, void *item,       \
+                                           baton_deadline deadline)                               \
+    {                                                                                             \
+        const struct baton_channel view = {as_##sort(&channel->ring), channel->link};             \
+        return baton_channel_recv_one(&view, true, item, deadline);                               \
+    }
+
+DEFINE_CALLS(small)
+DEFINE_CALLS(spsc)
+DEFINE_CALLS(large)
+#undef DEFINE_CALLS
+
+#endif

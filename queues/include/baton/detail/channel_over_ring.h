@@ -194,7 +194,8 @@ BATON_INLINE baton_status baton_channel_send_one(const struct baton_channel *cha
             baton_channel_await_room(baton_channel_brief_of(channel), waits, deadline);
         if (status != BATON_OK) {
             baton_channel_end_send(channel, true);
-            return status;
+            /* The same value, rebuilt, so that at -Os a send that succeeds has no register to move. */
+            return status == BATON_CLOSED ? BATON_CLOSED : BATON_TIMEOUT;
         }
     }
 }
@@ -218,6 +219,21 @@ BATON_INLINE baton_status baton_channel_recv_one(const struct baton_channel *cha
     }
 }
 
+#ifdef BATON_SINGLE_CORE
+/* At -Os, all channels that are sized at run time share one send and one receive for each sort of ring. */
+typedef baton_status baton_channel_send_fn(const struct baton_channel *channel, const void *item,
+                                           baton_deadline deadline);
+typedef baton_status baton_channel_recv_fn(const struct baton_channel *channel, void *item,
+                                           baton_deadline deadline);
+baton_channel_send_fn baton_channel_send_small, baton_channel_send_spsc, baton_channel_send_large;
+baton_channel_recv_fn baton_channel_recv_small, baton_channel_recv_spsc, baton_channel_recv_large;
+
+#define BATON_CHANNEL_SHARED(call, channel, item, deadline)                                            \
+    ((channel)->ring.ahead != 0                ? baton_channel_##call##_small(channel, item, deadline) \
+     : (channel)->ring.kind == BATON_RING_SPSC ? baton_channel_##call##_spsc(channel, item, deadline)  \
+                                               : baton_channel_##call##_large(channel, item, deadline))
+#endif
+
 BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton_channel *channel,
                                                               const void *item, baton_deadline deadline)
 {
@@ -226,6 +242,9 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_send(const struct baton
     if (BATON_LIKELY(small_size != 0)) {
         struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
         return baton_channel_send_one(&narrow, true, item, deadline);
+    }
+    if (!BATON_RING_FOR_SPEED && !BATON_CHANNEL_NEEDS_INLINING(channel)) {
+        return BATON_CHANNEL_SHARED(send, channel, item, deadline);
     }
 #endif
     if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
@@ -243,6 +262,9 @@ BATON_MUST_CHECK BATON_INLINE baton_status baton_channel_recv(const struct baton
     if (BATON_LIKELY(small_size != 0)) {
         struct baton_channel narrow = {baton_multi_narrow(&channel->ring, small_size), channel->link};
         return baton_channel_recv_one(&narrow, true, item, deadline);
+    }
+    if (!BATON_RING_FOR_SPEED && !BATON_CHANNEL_NEEDS_INLINING(channel)) {
+        return BATON_CHANNEL_SHARED(recv, channel, item, deadline);
     }
 #endif
     if (BATON_CHANNEL_NEEDS_INLINING(channel)) {
