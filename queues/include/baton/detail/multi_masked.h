@@ -117,12 +117,14 @@ BATON_INLINE bool baton_multi_can_take_locked(const struct baton_ring *ring)
 
 BATON_INLINE void baton_multi_copy_small(const struct baton_ring *ring, void *to, const void *from)
 {
+    /* At -Os a Cortex-M0 would call libgcc for the jump. Without unaligned words the loop is quick enough. */
+    const bool by_table = BATON_RING_FOR_SPEED || BATON_COPY_UNALIGNED_WORDS;
     /* In a build for size, only a narrowed view, which all channels share, is worth a copy of its own. */
     if ((!BATON_RING_FOR_SPEED && !__builtin_constant_p(ring->kind)) ||
         __builtin_constant_p(ring->item_size) ||
         (baton_multi_likely_bytes(to) | baton_multi_likely_bytes(from)) != 0) {
         baton_ring_copy(ring, to, from);
-    } else if (!baton_copy_few_words(to, from, ring->item_size)) {
+    } else if (!by_table || !baton_copy_few_words(to, from, ring->item_size)) {
         baton_copy_ragged((unsigned char *)to, (const unsigned char *)from, ring->item_size);
     }
 }
