@@ -21,6 +21,13 @@
 #define BATON_COPY_PIECE_BYTES 32U
 #endif
 
+/* For RISC-V at -Os, GCC would call memcpy for every piece. */
+#if defined(__riscv) && defined(__OPTIMIZE_SIZE__)
+#define BATON_COPY_PIECES_PAY false
+#else
+#define BATON_COPY_PIECES_PAY true
+#endif
+
 #ifdef __ARM_FEATURE_UNALIGNED
 #define BATON_COPY_UNALIGNED_WORDS true
 #else
@@ -62,7 +69,7 @@ BATON_INLINE void baton_copy_in_pieces(unsigned char *to, const unsigned char *f
 /* For more than BATON_MASKED_COPY_MAX_BYTES. */
 BATON_INLINE void baton_copy_large(void *to, const void *from, size_t bytes)
 {
-    if (BATON_UNLIKELY(!baton_are_whole_words(to, from, bytes))) {
+    if (!BATON_COPY_PIECES_PAY || BATON_UNLIKELY(!baton_are_whole_words(to, from, bytes))) {
         baton_copy(to, from, bytes);
     } else if (bytes > 128 && BATON_COPY_PIECE_BYTES == 64) {
         baton_copy_in_pieces((unsigned char *)to, (const unsigned char *)from, bytes, 64);
