@@ -27,6 +27,8 @@
 /* A few samples can agree by chance. A row that looks quieter than its neighbours takes on their noise, as if
  * that came from this many more samples. */
 #define BORROWED_FREEDOM 20.0
+/* The coarsest emulated counter steps by about 0.015 for each operation of a sample. */
+#define COUNTER_STEP_PER_OP 0.02
 
 /* One side of a row, in logarithms. */
 struct estimate {
@@ -96,6 +98,20 @@ static struct estimate estimate_side(const struct comparison *comparison, struct
                              .between = fmax(sum.between / files, shown) / files};
 }
 
+/* A mean of instructions also depends on where a tick and the counter's steps fell. The samples show that,
+ * unless they all happened to fall alike. */
+static double reading_error(const struct pair *pair)
+{
+    double error = 0;
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const struct row *row = pair->rows[side];
+        if (same_text(row->unit, "instructions/op")) {
+            error = fmax(error, fmax(COUNTER_STEP_PER_OP, row->summary.max - row->summary.min));
+        }
+    }
+    return error;
+}
+
 static void measure(const struct comparison *comparison, struct drifts *const drifts[], struct pair *pair,
                     double z)
 {
@@ -104,6 +120,9 @@ static void measure(const struct comparison *comparison, struct drifts *const dr
                            : pair->medians[SIDE_NEW] / pair->medians[SIDE_OLD];
     pair->ratio = pair->low = pair->high = raw;
     pair->drift = 1;
+    if (pair->is_exact && fabs(pair->medians[SIDE_NEW] - pair->medians[SIDE_OLD]) <= reading_error(pair)) {
+        pair->ratio = pair->low = pair->high = 1;
+    }
     if (pair->is_exact || (raw == 1 && pair->medians[SIDE_OLD] == 0)) {
         return;
     }

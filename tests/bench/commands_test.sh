@@ -56,6 +56,15 @@ compared 0 'baton-sender .*slower$' '.rows[2].samples[] *= 1.1' --threshold 15
 compared 0 'baton-sender .*faster' '.rows[2].samples[] *= 0.8'
 compared 0 '9 same' '.rows[:9][].samples[] *= 1.3'
 compared 1 'pingpong.*151 instructions .*exact +slower' '.rows[9].samples = [151]'
+mean_moved() {
+    change ".rows[9] += {unit: \"instructions/op\", samples: $3}"
+    cp "$changed" "$scratch/before.json"
+    change ".rows[9] += {unit: \"instructions/op\", samples: $4}"
+    exits "$1" "$2" "$bench" compare "$scratch/before.json" "$changed"
+}
+mean_moved 0 '9 same' '[31.997, 31.997, 31.997]' '[32.009, 32.009, 32.009]'
+mean_moved 0 '9 same' '[191.02, 191.02, 191.11]' '[191.11, 191.02, 191.11]'
+mean_moved 1 'pingpong.*exact +slower' '[11.4, 11.4, 11.41]' '[11.431, 11.431, 11.44]'
 compared 1 'broke.*: lost one' '.rows[2] += {status: "failed", reason: "lost one"}'
 compared 0 '1 added, 1 missing' '.rows[3].contender = "other"'
 compared 0 'compiler differs: cc 1 .* cc 2' '.build.compiler = "cc 2"'
