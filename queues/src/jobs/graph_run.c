@@ -87,9 +87,8 @@ static uint32_t share_of(const struct baton_graph *graph, uint32_t on_offer)
 {
     const struct baton_jobs *const pool = graph->job.pool;
     const uint32_t most = is_dealt_singly(graph) ? 1 : pool->brisk ? HAND_NODES : BATON_JOBS_HAND_SIZE;
-    const uint32_t share =
-        pool->brisk || on_offer < 2 || pool->size == 1 ? on_offer : on_offer / pool->size + 1;
-    return share < most ? share : most;
+    const uint32_t share = pool->brisk ? on_offer : on_offer / pool->size + 1;
+    return baton_ring_at_most(baton_ring_at_most(share, on_offer), most);
 }
 
 static void deal_plain_nodes(struct baton_graph *graph, struct hand *hand)
@@ -97,8 +96,8 @@ static void deal_plain_nodes(struct baton_graph *graph, struct hand *hand)
     hand->graph = graph;
     hand->from_queue = graph->queue_head != graph->queue_tail;
     if (hand->from_queue && !graph->job.pool->brisk && plain_on_offer(graph) < HAND_NODES) {
-        baton_graph_examine_more_locked(graph,
-                                        HAND_NODES); /* or workers share a narrow front in small hands */
+        /* Or workers would share a narrow front in small hands. */
+        baton_graph_examine_more_locked(graph, HAND_NODES);
     }
     hand->count = share_of(graph, plain_on_offer(graph));
     hand->all_ready = hand->from_queue || (graph->full_count == 0 && graph->succeeded == graph->scanned);
@@ -191,9 +190,10 @@ void baton_graph_take_back_locked(struct hand *hand, struct haul haul)
         graph->queue_head -= haul.end - haul.first;
         memcpy(&graph->queue[graph->queue_head], &hand->nodes[haul.first],
                (haul.end - haul.first) * sizeof *hand->nodes);
-    }
-    for (uint32_t i = haul.first; i < haul.end && !hand->from_queue; i++) {
-        baton_graph_place_locked(graph, hand->nodes[i]);
+    } else {
+        for (uint32_t i = haul.first; i < haul.end; i++) {
+            baton_graph_place_locked(graph, hand->nodes[i]);
+        }
     }
     for (uint32_t i = hand->harvested; i < haul.played; i++) {
         const baton_node node = hand->nodes[i];

@@ -5,7 +5,7 @@
  * find a plain job, such as a cancel, first gathers the inbox and the hands into the ready lists.
  *
  * Lock order: the pool's lock, then the door's. Functions named _locked need the pool's lock; whoever
- * makes a job ready, or room in the backlog, calls baton_jobs_rouse_locked before letting go of it. */
+ * makes a job ready, or room in the backlog, rouses the pool before unlocking it, as let_go does. */
 #ifndef BATON_JOBS_INTERNAL_H
 #define BATON_JOBS_INTERNAL_H
 
@@ -172,6 +172,12 @@ bool baton_jobs_deal_group_locked(struct baton_jobs *pool, const struct baton_jo
 /* workers.c */
 int baton_jobs_add_worker_locked(struct baton_jobs *pool); /* 0, or an errno value */
 void baton_jobs_rouse_locked(struct baton_jobs *pool);
+
+static inline void let_go(struct baton_jobs *pool)
+{
+    baton_jobs_rouse_locked(pool);
+    baton_mutex_unlock(&pool->lock);
+}
 
 /* spin.c: true as soon as ready(context) holds; false when it is time to sleep. */
 bool baton_jobs_spin(struct spinner *spinner, baton_ready_fn *ready, const void *context,

@@ -232,7 +232,6 @@ bool baton_job_cancel(struct baton_job *job)
         baton_jobs_gather_locked(pool);
     }
     const bool withdrawn = baton_job_cancel_locked(job);
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
     return withdrawn;
 }

@@ -25,12 +25,6 @@ uint64_t baton_jobs_unsettled_locked(const struct baton_jobs *pool, const struct
     return unsettled;
 }
 
-static void let_go(struct baton_jobs *pool)
-{
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
-}
-
 static inline bool call(struct worker *worker, struct baton_job *job)
 {
     worker->current = job;

@@ -27,8 +27,7 @@ static int start_threads(struct baton_jobs *pool)
     while (error == 0 && pool->threads < pool->size) {
         error = baton_jobs_add_worker_locked(pool);
     }
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
     return error;
 }
 
@@ -139,8 +138,7 @@ static void begin(struct baton_jobs *pool, struct baton_job *job)
         baton_graph_reset(job->graph);
     }
     baton_job_begin_locked(job);
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
 }
 
 static BATON_NOINLINE baton_status submit_managed(struct baton_jobs *pool, struct baton_job *job,
@@ -199,8 +197,7 @@ baton_status baton_jobs_submit(struct baton_jobs *pool, struct baton_job *job, b
     } else if (baton_doorbell_ring(&pool->bell)) {
         baton_mutex_lock(&pool->lock);
         pool->watching = false;
-        baton_jobs_rouse_locked(pool);
-        baton_mutex_unlock(&pool->lock);
+        let_go(pool);
     }
     return BATON_OK;
 }
@@ -238,8 +235,7 @@ void baton_jobs_cancel_group(struct baton_jobs *pool, struct baton_job_group *gr
     while (is_linked(&group->ready) && !list_is_empty(&group->ready)) {
         (void)baton_job_cancel_locked(BATON_CONTAINER_OF(group->ready.next, struct baton_job, in_group));
     }
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
 }
 
 static void enter_phase(struct baton_jobs *pool, enum pool_phase phase)

@@ -126,8 +126,7 @@ static bool deal_plain(struct baton_jobs *pool, struct hand *hand, uint32_t most
     hand->graph = NULL;
     hand->count = 0;
     struct baton_job *job = NULL;
-    while (hand->count < most && hand->count < pool->deal_size &&
-           (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL && is_plain(job)) {
+    while (hand->count < most && (job = ready_first(&pool->ready, NORMAL_RANK)) != NULL && is_plain(job)) {
         baton_jobs_unlist_locked(pool, job);
         hand->jobs[hand->count++] = job;
     }
@@ -150,7 +149,7 @@ bool baton_jobs_deal_locked(struct baton_jobs *pool, struct hand *hand)
         }
         if (job == NULL && !list_is_empty(&pool->dealt)) {
             /* The later half is left for the victim, or each would raid the other for every job. */
-            most = raid(pool, hand_of(pool->dealt.next)) / 2 + 1;
+            most = baton_ring_at_most(raid(pool, hand_of(pool->dealt.next)) / 2 + 1, pool->deal_size);
         } else if (job == NULL && (job = ready_first(&pool->ready, RANKS - 1)) == NULL) {
             return false;
         } else if (baton_jobs_deal_from_locked(pool, job, hand)) {

@@ -112,8 +112,7 @@ static void time_out(struct baton_job *job)
         baton_graph_stop_locked(job->graph);
     }
     if (job->options->on_timeout != NULL) {
-        baton_jobs_rouse_locked(pool);
-        baton_mutex_unlock(&pool->lock);
+        let_go(pool);
         job->options->on_timeout(job, job->arg);
         baton_mutex_lock(&pool->lock);
     }

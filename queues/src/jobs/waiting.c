@@ -60,8 +60,7 @@ static void run_unstarted_parts(struct worker *worker, const struct goal *goal)
             baton_jobs_play_locked(worker, &hand);
         }
     }
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
 }
 
 /* The jobs that are queued ahead of them might each wait as well, and each need a thread. */
@@ -100,8 +99,7 @@ static bool step_aside(struct worker *worker, const struct goal *goal)
         pool->blocked++;
         pool->awake--;
     }
-    baton_jobs_rouse_locked(pool);
-    baton_mutex_unlock(&pool->lock);
+    let_go(pool);
     return others_can_go_on;
 }
 
