@@ -115,14 +115,10 @@ static double reading_error(const struct pair *pair)
 static void measure(const struct comparison *comparison, struct drifts *const drifts[], struct pair *pair,
                     double z)
 {
-    const double raw = pair->medians[SIDE_NEW] == pair->medians[SIDE_OLD]
-                           ? 1
-                           : pair->medians[SIDE_NEW] / pair->medians[SIDE_OLD];
+    const double moved = fabs(pair->medians[SIDE_NEW] - pair->medians[SIDE_OLD]);
+    const double raw = moved <= reading_error(pair) ? 1 : pair->medians[SIDE_NEW] / pair->medians[SIDE_OLD];
     pair->ratio = pair->low = pair->high = raw;
     pair->drift = 1;
-    if (pair->is_exact && fabs(pair->medians[SIDE_NEW] - pair->medians[SIDE_OLD]) <= reading_error(pair)) {
-        pair->ratio = pair->low = pair->high = 1;
-    }
     if (pair->is_exact || (raw == 1 && pair->medians[SIDE_OLD] == 0)) {
         return;
     }
