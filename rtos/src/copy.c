@@ -14,7 +14,7 @@ void baton_rt_copy_compactly(void *to, const void *from, size_t bytes)
 {
     unsigned char *const target = to;
     const unsigned char *const source = from;
-    if (((uintptr_t)to | (uintptr_t)from | bytes) % 4 == 0) {
+    if (baton_are_whole_words(to, from, bytes)) {
         do {
             bytes -= 4;
             baton_copy_aligned(target + bytes, source + bytes, 4);
